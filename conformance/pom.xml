@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.weir</groupId>
+    <artifactId>weir-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>weir-conformance</artifactId>
+  <description>Tests that span modules: worked cases, brute-force twins and layering rules.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-ringbuffer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-spill</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

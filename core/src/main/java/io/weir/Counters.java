@@ -1,0 +1,67 @@
+package io.weir;
+
+/**
+ * An engine's figures, summed over its shards. Any thread may read them, and reading allocates nothing. They are exact
+ * after a {@linkplain Engine#flush() flush}, and may trail the engine a little while it runs. Not for implementing.
+ */
+public interface Counters {
+    /** {@return the messages judged so far: accepted plus refused} */
+    long offered();
+
+    /** {@return the inserts, retractions and keyed advances that were accepted} */
+    long accepted();
+
+    /** {@return the messages refused for any reason} */
+    long refused();
+
+    /** {@return the messages refused for one reason} */
+    long refused(Reason reason);
+
+    /** {@return the rows sent, not counting retractions} */
+    long rows();
+
+    /** {@return the retractions sent} */
+    long retractions();
+
+    /** {@return the keys that have state} */
+    long keys();
+
+    /** {@return the events held, in memory or in the spill} */
+    long heldEvents();
+
+    /** {@return the cap that the engine was given} */
+    long memoryCapBytes();
+
+    /** {@return how much of the cap is in use, bookkeeping included} */
+    long memoryBytes();
+
+    /** {@return the sum of each shard's greatest {@link #memoryBytes()}} */
+    long peakMemoryBytes();
+
+    /** {@return the state that is in the spill and not in memory} */
+    long spillBytes();
+
+    /** {@return the sum of each shard's greatest {@link #spillBytes()}} */
+    long peakSpillBytes();
+
+    /** {@return the pages read back from the spill} */
+    long pagesRead();
+
+    /** {@return the pages written to the spill} */
+    long pagesWritten();
+
+    /** {@return the fixed size of the ring, which is outside the cap; zero on the caller's thread} */
+    long ringBytes();
+
+    /** {@return the stream watermark; {@code Long.MIN_VALUE} before there is one, {@code Long.MAX_VALUE} at the end} */
+    long watermark();
+
+    /** {@return how far behind the stream watermark an event has been on arrival, at most} */
+    long greatestLateness();
+
+    /** {@return the input of the {@linkplain #slowestSource() slowest source}} */
+    Side slowestSide();
+
+    /** {@return the number, within its input, of the active source that holds the watermark back; -1 if none is active} */
+    int slowestSource();
+}

@@ -1,0 +1,36 @@
+package io.weir;
+
+/**
+ * A running plan, on the caller's thread or behind a ring. Not for implementing.
+ *
+ * <p>A listener that throws, or a disk error, fails the engine: sources then return {@link Source#FAILED}, and the
+ * methods that wait throw an {@link EngineFailedException} with the cause. Except for {@link #counters()}, the
+ * engine's own listeners may not call it.
+ */
+public interface Engine extends AutoCloseable {
+    /** {@return a source of one side of a join, counted from zero; the same object each time} */
+    Source source(Side side, int index);
+
+    /** {@return a source of a plan that has one input, counted from zero; the same object each time} */
+    Source source(int index);
+
+    /** Waits until all output that earlier messages made due has been delivered. */
+    void flush() throws InterruptedException;
+
+    /** Sends a mark that reaches {@linkplain Listener#onMark every listener} at this point in the stream. */
+    void mark(long mark) throws InterruptedException;
+
+    /** Finishes every source that has not finished, which seals everything, and flushes. No source may be sending. */
+    void finish() throws InterruptedException;
+
+    /** {@return live counters, which stay readable after the engine is closed} */
+    Counters counters();
+
+    /**
+     * Delivers what was offered, seals nothing more, stops the threads and frees the spill. Further calls do nothing.
+     *
+     * @throws EngineFailedException if the engine has failed
+     */
+    @Override
+    void close();
+}

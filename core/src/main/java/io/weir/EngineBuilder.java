@@ -1,0 +1,47 @@
+package io.weir;
+
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that every way of running a plan shares. None of them changes a result, until an event is refused as
+ * {@link Reason#FULL}. Builders are for one thread. Not for extending.
+ *
+ * @param <B> the builder's own type
+ */
+public abstract class EngineBuilder<B extends EngineBuilder<B>> {
+    private long memoryBytes = 64L << 20;
+    private @Nullable Spill spill;
+
+    /** For Weir's own builders. */
+    protected EngineBuilder() {}
+
+    /** {@return this builder} */
+    protected abstract B self();
+
+    /**
+     * Caps the engine's state; 64 MiB by default. It is taken from the Java heap at the start, and split evenly among
+     * the shards. A cap that is too small or too large to work is rejected at the start, with the limit in the message.
+     */
+    public B memory(long capBytes) {
+        memoryBytes = Plan.checkAtLeast("memory", capBytes, 1);
+        return self();
+    }
+
+    /** Sends state beyond the cap to disk. Without it, events that do not fit are refused as {@link Reason#FULL}. */
+    public B spill(Spill spill) {
+        this.spill = Objects.requireNonNull(spill, "spill");
+        return self();
+    }
+
+    /** {@return the cap} */
+    protected final long memoryBytes() {
+        return memoryBytes;
+    }
+
+    /** {@return the spill, if there is one} */
+    protected final Optional<Spill> spill() {
+        return Optional.ofNullable(spill);
+    }
+}

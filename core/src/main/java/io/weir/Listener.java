@@ -1,0 +1,29 @@
+package io.weir;
+
+/**
+ * Receives the output of one shard, on that shard's thread. All output of a key reaches one listener.
+ *
+ * <p>Arguments are reused views that are valid until the call returns. A listener must not call the engine that it
+ * listens to, except to read its counters. One that throws fails the engine.
+ *
+ * @param <R> the plan's row type
+ */
+@FunctionalInterface
+public interface Listener<R extends Row> {
+    /** Takes a row or a retraction. */
+    void onRow(R row);
+
+    /** Takes a message that was refused. By default it is only counted, and logged once for each reason. */
+    default void onRefusal(Refusal refusal) {
+        refusal.reportUnhandled();
+    }
+
+    /**
+     * Takes the promise that no later row or retraction for this listener has a {@linkplain Row#time() time} before
+     * this one. It only rises, and is {@code Long.MAX_VALUE} once every source has finished.
+     */
+    default void onProgress(long time) {}
+
+    /** Takes a {@linkplain Engine#mark mark}, after all output that earlier messages made due. */
+    default void onMark(long mark) {}
+}

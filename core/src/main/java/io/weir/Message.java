@@ -1,0 +1,211 @@
+package io.weir;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * What a {@link Source} sends. Make one for each sending thread and reuse it: every field keeps its value until it is
+ * set again or {@linkplain #clear() cleared}. A new message inserts an event with key, time and id zero and no payload.
+ *
+ * <p>The key is copied when it is set. The payload is only referred to, and is copied when the message is sent.
+ */
+public final class Message implements Event {
+    /** The most dependencies that one event may name. */
+    public static final int MAX_DEPENDENCIES = 4096;
+
+    private final MessageBytes key = new MessageBytes();
+    private final MessageBytes ownPayload = new MessageBytes();
+    private final byte[] keyBytes = new byte[Key.MAX_BYTES];
+    private Bytes payload = ownPayload;
+    private long[] dependencies = {};
+    private int dependencyCount;
+    private Op op = Op.INSERT;
+    private long time;
+    private long id;
+
+    /** Makes an empty insert. */
+    public Message() {
+        key.set(0);
+    }
+
+    /** Makes this as a new message is. */
+    public Message clear() {
+        ownPayload.setEmpty();
+        return op(Op.INSERT).key(0).time(0).id(0).payload(ownPayload).clearDependencies();
+    }
+
+    /** Takes on every field of an event, and its op if it is a message. The payload is referred to, not copied. */
+    public Message set(Event event) {
+        if (event == this) {
+            return this;
+        }
+        op(event instanceof Message message ? message.op : Op.INSERT);
+        key(event.key()).time(event.time()).id(event.id()).payload(event.payload());
+        clearDependencies();
+        for (int i = 0; i < event.dependencyCount(); i++) {
+            after(event.dependency(i));
+        }
+        return this;
+    }
+
+    /** Sets what the message asks for. */
+    public Message op(Op op) {
+        this.op = Objects.requireNonNull(op, "op");
+        return this;
+    }
+
+    /** {@return what the message asks for} */
+    public Op op() {
+        return op;
+    }
+
+    /** Sets a {@code long} key. */
+    public Message key(long value) {
+        key.set(value);
+        return this;
+    }
+
+    /** Sets a byte key from part of an array. */
+    public Message key(byte[] bytes, int offset, int length) {
+        System.arraycopy(bytes, offset, keyBytes, 0, checkKeyLength(length));
+        return keyOfLength(length);
+    }
+
+    /** Sets a byte key from a buffer's remaining bytes, without moving its position. */
+    public Message key(ByteBuffer bytes) {
+        bytes.get(bytes.position(), keyBytes, 0, checkKeyLength(bytes.remaining()));
+        return keyOfLength(bytes.remaining());
+    }
+
+    /** Sets a byte key, or a {@code long} key if given a {@link Key} that is one. */
+    public Message key(Bytes bytes) {
+        if (bytes instanceof Key other && other.isLong()) {
+            return key(other.asLong());
+        }
+        checkKeyLength(bytes.length());
+        bytes.copyTo(keyBytes, 0);
+        return keyOfLength(bytes.length());
+    }
+
+    /** Sets a byte key to the UTF-8 form of some text. It allocates nothing. */
+    public Message key(CharSequence text) {
+        checkKeyLength(Utf8.length(text));
+        return keyOfLength(Utf8.encode(text, keyBytes));
+    }
+
+    @Override
+    public Key key() {
+        return key;
+    }
+
+    /** Sets the event time. The least and the greatest {@code long} are not times. */
+    public Message time(long time) {
+        this.time = time;
+        return this;
+    }
+
+    @Override
+    public long time() {
+        return time;
+    }
+
+    /** Sets the id. */
+    public Message id(long id) {
+        this.id = id;
+        return this;
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    /** Sets the payload to the eight bytes of a {@code long}, which {@code getLong(0)} reads back. */
+    public Message payload(long value) {
+        ownPayload.set(value);
+        return payload(ownPayload);
+    }
+
+    /** Sets the payload to a whole array. */
+    public Message payload(byte[] bytes) {
+        return payload(bytes, 0, bytes.length);
+    }
+
+    /** Sets the payload to part of an array. */
+    public Message payload(byte[] bytes, int offset, int length) {
+        ownPayload.wrap(bytes, offset, length);
+        return payload(ownPayload);
+    }
+
+    /** Sets the payload to a buffer's remaining bytes, without moving its position. */
+    public Message payload(ByteBuffer bytes) {
+        ownPayload.wrap(bytes);
+        return payload(ownPayload);
+    }
+
+    /** Sets the payload to any bytes, such as another event's. */
+    public Message payload(Bytes bytes) {
+        // Storing a reference costs a collector's write barrier, and this one seldom changes.
+        if (payload != bytes) {
+            payload = Objects.requireNonNull(bytes, "payload");
+        }
+        return this;
+    }
+
+    @Override
+    public Bytes payload() {
+        return payload;
+    }
+
+    /** Adds the id of an event of the same key that a reorder must release first. Naming one twice is harmless. */
+    public Message after(long id) {
+        int found = Arrays.binarySearch(dependencies, 0, dependencyCount, id);
+        if (found >= 0) {
+            return this;
+        }
+        if (dependencyCount == MAX_DEPENDENCIES) {
+            throw new IllegalArgumentException("an event may have at most " + MAX_DEPENDENCIES + " dependencies");
+        }
+        if (dependencyCount == dependencies.length) {
+            dependencies = Arrays.copyOf(dependencies, Math.max(8, 2 * dependencyCount));
+        }
+        int place = -found - 1;
+        System.arraycopy(dependencies, place, dependencies, place + 1, dependencyCount++ - place);
+        dependencies[place] = id;
+        return this;
+    }
+
+    /** Forgets the ids added by {@link #after}. */
+    public Message clearDependencies() {
+        dependencyCount = 0;
+        return this;
+    }
+
+    @Override
+    public int dependencyCount() {
+        return dependencyCount;
+    }
+
+    @Override
+    public long dependency(int index) {
+        return dependencies[Objects.checkIndex(index, dependencyCount)];
+    }
+
+    @Override
+    public String toString() {
+        return op + " key=" + key.toText() + " time=" + time + " id=" + id + " payload=" + payload.length() + " bytes";
+    }
+
+    private Message keyOfLength(int length) {
+        key.wrap(keyBytes, 0, length);
+        return this;
+    }
+
+    private static int checkKeyLength(int length) {
+        if (length > Key.MAX_BYTES) {
+            throw new IllegalArgumentException("a key may have at most " + Key.MAX_BYTES + " bytes, not " + length);
+        }
+        return length;
+    }
+}

@@ -1,0 +1,25 @@
+package io.weir;
+
+/**
+ * A message handed back: a reused view, valid on the listener's thread until the listener returns. Not for
+ * implementing.
+ */
+public interface Refusal {
+    /** {@return why it was refused} */
+    Reason reason();
+
+    /** {@return the message, to read or to {@linkplain Message#copy() copy} but not to change} */
+    Message message();
+
+    /** {@return the input that it was sent to} */
+    Side side();
+
+    /** {@return the number of its source within that input} */
+    int source();
+
+    /** {@return the frontier of its key when it arrived; {@code Long.MIN_VALUE} if there was none yet} */
+    long frontier();
+
+    /** Logs a warning if this is the shard's first refusal for this reason that nobody handled. */
+    void reportUnhandled();
+}

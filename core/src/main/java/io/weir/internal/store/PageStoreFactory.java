@@ -1,0 +1,16 @@
+package io.weir.internal.store;
+
+import io.weir.Spill;
+
+/** The engine's side of a {@link Spill}. */
+public interface PageStoreFactory extends Spill {
+    /** The limit over all shards; {@code Long.MAX_VALUE} if there is none. */
+    long limitBytes();
+
+    /**
+     * Opens one shard's store, which is never asked for a slot at or beyond {@code slots}.
+     *
+     * @throws java.io.UncheckedIOException if the directory cannot be used
+     */
+    PageStore open(long slots);
+}

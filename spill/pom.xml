@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.weir</groupId>
+    <artifactId>weir-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>weir-spill</artifactId>
+  <description>The Chronicle Map page store.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
