@@ -13,4 +13,12 @@ public interface PageStoreFactory extends Spill {
      * @throws java.io.UncheckedIOException if the directory cannot be used
      */
     PageStore open(long slots);
+
+    /** Returns an argument of {@link Spill#limit} if it is valid. */
+    static long checkLimit(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("the spill limit must be at least 0, not " + bytes);
+        }
+        return bytes;
+    }
 }
