@@ -1,0 +1,86 @@
+package io.weir.cli;
+
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.ExitCode;
+import io.weir.cli.shell.Failure;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: finds the command, runs it, and turns whatever goes wrong into a message and an exit code. */
+@Command(
+        name = "weir",
+        description = "Joins, aggregates and reorders out-of-order events: exactly, and under a memory cap.",
+        mixinStandardHelpOptions = true,
+        synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+    private Main() {}
+
+    /** Runs the tool on the process's own streams, and exits. */
+    public static void main(String[] args) {
+        System.exit(run(Console.system(), args));
+    }
+
+    /** {@return the exit code of one run of the tool} It throws nothing. */
+    public static int run(Console console, String... args) {
+        try {
+            return commandLine(console, args).execute(args);
+        } catch (RuntimeException | Error e) {
+            return Failure.report(e, console);
+        }
+    }
+
+    @SuppressWarnings("UnusedVariable")
+    private static Map<String, Supplier<Object>> commands(Console console) {
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("completion", AutoComplete.GenerateCompletion::new);
+        return commands;
+    }
+
+    private static CommandLine commandLine(Console console, String[] args) {
+        CommandLine root = new CommandLine(new Main());
+        Map<String, Supplier<Object>> commands = commands(console);
+        // Reading a command's annotations is much of the start-up time, so load only the one that is asked for.
+        if (args.length > 0 && commands.containsKey(args[0]) && !args[0].equals("completion")) {
+            commands.keySet().removeIf(name -> !name.equals(args[0]));
+        }
+        commands.forEach((name, command) -> root.addSubcommand(name, command.get()));
+        String version =
+                "weir " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "dev");
+        root.getCommandSpec().version(version);
+        root.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec().version(version));
+        return root.setOut(new PrintWriter(new OutputStreamWriter(console.out(), StandardCharsets.UTF_8), true))
+                .setErr(new PrintWriter(new OutputStreamWriter(console.err(), StandardCharsets.UTF_8), true))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(28)
+                .setParameterExceptionHandler((e, unused) -> reportUsage(e, console))
+                .setExecutionExceptionHandler((e, command, parsed) -> Failure.report(e, console))
+                .setExecutionStrategy(parsed -> {
+                    if (parsed.originalArgs().isEmpty()) {
+                        root.usage(root.getErr());
+                        return ExitCode.USAGE;
+                    }
+                    return new CommandLine.RunLast().execute(parsed);
+                });
+    }
+
+    private static int reportUsage(ParameterException e, Console console) {
+        console.note(String.valueOf(e.getMessage()));
+        UnmatchedArgumentException.printSuggestions(e, console.err());
+        console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+}
