@@ -12,6 +12,11 @@
   <artifactId>weir-conformance</artifactId>
   <description>Tests that span modules: worked cases, brute-force twins and layering rules.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.weir</groupId>
@@ -28,5 +33,21 @@
       <artifactId>weir-spill</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${chronicle.flags}</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
