@@ -17,5 +17,13 @@
       <groupId>io.weir</groupId>
       <artifactId>weir-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.lmax</groupId>
+      <artifactId>disruptor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,4 @@
-package io.weir.internal.store;
+package io.weir.spill;
 
 import static io.weir.internal.store.PageStore.PAGE_WORDS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import io.weir.Spill;
+import io.weir.internal.store.PageStore;
+import io.weir.internal.store.PageStoreFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -24,21 +26,21 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What every page store must do. */
 @Timeout(60)
-public abstract class PageStoreContract {
+abstract class PageStoreContract {
     @TempDir
-    protected Path directory;
+    Path directory;
 
-    protected abstract Spill spillIn(Path directory);
+    abstract Spill spillIn(Path directory);
 
-    protected final PageStore open(Path directory, long slots) {
+    final PageStore open(Path directory, long slots) {
         return ((PageStoreFactory) spillIn(directory)).open(slots);
     }
 
-    protected static long[] page(long seed) {
+    static long[] page(long seed) {
         return new SplittableRandom(seed).longs(PAGE_WORDS).toArray();
     }
 
-    protected static long[] read(PageStore store, long slot) {
+    static long[] read(PageStore store, long slot) {
         long[] words = new long[PAGE_WORDS];
         store.read(slot, words, 0);
         return words;

@@ -1,4 +1,4 @@
-package io.weir.internal.store;
+package io.weir.spill;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.weir.Spill;
+import io.weir.internal.store.PageStore;
+import io.weir.internal.store.ScratchDirectory;
 import io.weir.local.FileSpill;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class FilePageStoreTest extends PageStoreContract {
     @Override
-    protected Spill spillIn(Path directory) {
+    Spill spillIn(Path directory) {
         return FileSpill.in(directory);
     }
 

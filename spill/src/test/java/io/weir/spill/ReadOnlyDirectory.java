@@ -1,6 +1,5 @@
-package io.weir.internal.store;
+package io.weir.spill;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -9,7 +8,6 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.Constructor;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Opens a store in a read-only directory. Root ignores permissions, so it runs a JVM that has given up that right. */
@@ -25,15 +23,12 @@ final class ReadOnlyDirectory {
             return tryToOpen(test, directory);
         }
         assumeTrue(Files.isExecutable(SETPRIV), "running as root, without setpriv");
-        List<String> command =
-                new ArrayList<>(List.of(SETPRIV.toString(), "--bounding-set=-dac_override", "--inh-caps=-all"));
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), ReadOnlyDirectory.class.getName()));
-        command.addAll(List.of(test.getClass().getName(), directory.toString()));
-        Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(child.getInputStream().readAllBytes(), UTF_8).strip();
-        child.waitFor();
+        String output = ChildJvm.run(
+                List.of(SETPRIV.toString(), "--bounding-set=-dac_override", "--inh-caps=-all"),
+                ManagementFactory.getRuntimeMXBean().getInputArguments(),
+                ReadOnlyDirectory.class,
+                test.getClass().getName(),
+                directory.toString());
         assumeFalse(output.startsWith("setpriv:") || output.endsWith(STILL_WRITABLE), output);
         return output.substring(output.lastIndexOf('\n') + 1);
     }
