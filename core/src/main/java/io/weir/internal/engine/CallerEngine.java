@@ -1,0 +1,151 @@
+package io.weir.internal.engine;
+
+import io.weir.Counters;
+import io.weir.Engine;
+import io.weir.EngineFailedException;
+import io.weir.Message;
+import io.weir.Plan;
+import io.weir.Side;
+import io.weir.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One shard, run by whichever thread calls it. */
+public final class CallerEngine implements Engine {
+    private static final int READY = 0;
+    private static final int BUSY = 1;
+    private static final int FAILED = 2;
+    private static final int CLOSED = 3;
+
+    private final Shard shard;
+    private final Sources numbers;
+    private final CallerSource[] sources;
+    private final Counters counters;
+    private int state = READY;
+    private long position;
+    private @Nullable Throwable failure;
+
+    public CallerEngine(Plan<?> plan, Shard shard) {
+        this.shard = shard;
+        numbers = new Sources(plan);
+        counters = new ShardCounters(List.of(shard), 0);
+        sources = new CallerSource[numbers.count()];
+        for (int number = 0; number < sources.length; number++) {
+            sources[number] = new CallerSource(plan, number);
+        }
+    }
+
+    @Override
+    public Source source(Side side, int index) {
+        return sources[numbers.number(side, index)];
+    }
+
+    @Override
+    public Source source(int index) {
+        return sources[numbers.number(index)];
+    }
+
+    @Override
+    public void flush() {
+        begin();
+        try {
+            shard.drain();
+            state = READY;
+        } catch (Throwable e) {
+            throw fail(e);
+        }
+    }
+
+    @Override
+    public void mark(long mark) {
+        begin();
+        try {
+            shard.mark(mark);
+            state = READY;
+        } catch (Throwable e) {
+            throw fail(e);
+        }
+    }
+
+    @Override
+    public void finish() throws InterruptedException {
+        for (CallerSource source : sources) {
+            if (!source.isFinished()) {
+                source.finish();
+            }
+        }
+        flush();
+    }
+
+    @Override
+    public Counters counters() {
+        return counters;
+    }
+
+    @Override
+    public void close() {
+        refuseReentry();
+        if (state == CLOSED) {
+            return;
+        }
+        try (shard) {
+            flush();
+        } finally {
+            state = CLOSED;
+        }
+    }
+
+    private void begin() {
+        refuseReentry();
+        if (failure != null) {
+            throw new EngineFailedException(failure);
+        }
+        if (state == CLOSED) {
+            throw new IllegalStateException("the engine is closed");
+        }
+        state = BUSY;
+    }
+
+    private void refuseReentry() {
+        if (state == BUSY) {
+            throw new IllegalStateException("the engine was called from its own listener, or by two threads at once");
+        }
+    }
+
+    private EngineFailedException fail(Throwable cause) {
+        failure = cause;
+        state = FAILED;
+        return new EngineFailedException(cause);
+    }
+
+    private final class CallerSource extends SourceBase {
+        CallerSource(Plan<?> plan, int number) {
+            super(plan, number);
+        }
+
+        @Override
+        public long offer(Message message) {
+            if (state != READY) {
+                refuseReentry();
+                return failure != null ? Source.FAILED : Source.CLOSED;
+            }
+            check(message);
+            sent(message);
+            state = BUSY;
+            try {
+                shard.accept(number(), message);
+            } catch (Throwable e) {
+                failure = e;
+                state = CallerEngine.FAILED;
+                return Source.FAILED;
+            }
+            state = READY;
+            return ++position;
+        }
+
+        @Override
+        public long put(Message message) {
+            return offer(message);
+        }
+    }
+}

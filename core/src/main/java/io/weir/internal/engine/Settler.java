@@ -1,0 +1,113 @@
+package io.weir.internal.engine;
+
+import io.weir.Listener;
+import io.weir.internal.memory.Memory;
+import io.weir.internal.operator.Operator;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.Budget;
+import io.weir.internal.state.KeyClocks;
+import io.weir.internal.state.KeyTable;
+import io.weir.internal.state.Workspace;
+import io.weir.internal.time.Times;
+import io.weir.internal.time.Watermarks;
+
+/** Does a shard's due work in bounded steps, forgets the keys that it empties, and announces progress. */
+final class Settler {
+    /** The budget of a step that no event is waiting behind. */
+    static final int LONG_STEP = 512;
+
+    private static final int SHORT_STEP = 12;
+
+    /** A backlog lengthens the steps by a unit for this many events, so that it cannot grow for ever. */
+    private static final int EVENTS_A_UNIT = 16;
+
+    private final Operator operator;
+    private final KeyTable keys;
+    private final Listener<?> listener;
+    private final Memory memory;
+    private final Agenda agenda;
+    private final Budget budget;
+    private final KeyClocks clocks;
+    private final Watermarks watermarks;
+
+    private int eventsInBacklog;
+    private long progress = Times.START;
+
+    Settler(Workspace workspace, Operator operator, KeyTable keys, Listener<?> listener) {
+        this.operator = operator;
+        this.keys = keys;
+        this.listener = listener;
+        memory = workspace.memory();
+        agenda = workspace.agenda();
+        budget = workspace.budget();
+        clocks = workspace.clocks();
+        watermarks = workspace.watermarks();
+    }
+
+    /** The step that follows an event. */
+    void shortStep() {
+        if (agenda.mayHaveWork()) {
+            step(SHORT_STEP + eventsInBacklog++ / EVENTS_A_UNIT);
+        }
+    }
+
+    /** Returns the units spent, which is zero only if there was no due work. */
+    int step(int units) {
+        if (!agenda.mayHaveWork()) {
+            return 0;
+        }
+        budget.reset(units);
+        while (budget.remains()) {
+            long key = agenda.next();
+            if (key == 0) {
+                caughtUp();
+                break;
+            }
+            settle(key);
+        }
+        return units - budget.left();
+    }
+
+    void drain() {
+        while (agenda.mayHaveWork()) {
+            step(LONG_STEP);
+        }
+    }
+
+    /** Settles a key that a message has left with work of its own, or with no timer. */
+    void settleNow(long key) {
+        budget.reset(SHORT_STEP);
+        settle(key);
+    }
+
+    private void settle(long key) {
+        boolean hasState = operator.settle(key, clocks.frontier(key));
+        boolean interrupted = !budget.remains();
+        budget.spend(1);
+        if (hasState && interrupted) {
+            agenda.resume(key);
+        } else if (hasState) {
+            agenda.sealBy(key, Times.LAST);
+        } else {
+            long watermark = clocks.greatest(key);
+            if (watermark == Times.START || watermark < watermarks.frontier()) {
+                agenda.cancel(key);
+                keys.remove(key);
+            } else {
+                agenda.sealBy(key, watermark);
+            }
+        }
+    }
+
+    private void caughtUp() {
+        eventsInBacklog = 0;
+        if (agenda.isThrifty() && memory.isHalfEmpty()) {
+            agenda.setThrifty(false);
+        }
+        long reached = operator.progressAt(watermarks.frontier());
+        if (reached > progress) {
+            progress = reached;
+            listener.onProgress(reached);
+        }
+    }
+}

@@ -1,0 +1,251 @@
+package io.weir.internal.engine;
+
+import io.weir.Dedup;
+import io.weir.Listener;
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.Plan;
+import io.weir.Reason;
+import io.weir.Row;
+import io.weir.Spill;
+import io.weir.internal.memory.Cells;
+import io.weir.internal.memory.Memory;
+import io.weir.internal.memory.Tally;
+import io.weir.internal.memory.Tally.Count;
+import io.weir.internal.operator.Operator;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.KeyClocks;
+import io.weir.internal.state.KeyTable;
+import io.weir.internal.state.Workspace;
+import io.weir.internal.store.PageStore;
+import io.weir.internal.time.Watermarks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The single writer of some keys' state. It takes each message through verdict, operator and watermarks, in that order,
+ * and then does a little due work. One thread at a time may use it, and after it has thrown it may only be closed.
+ */
+public final class Shard implements AutoCloseable {
+    private final long engineCapBytes;
+    private final Listener<?> listener;
+    private final Memory memory;
+    private final Tally tally;
+    private final Watermarks watermarks;
+    private final KeyClocks clocks;
+    private final Agenda agenda;
+    private final Operator operator;
+    private final KeyTable keys;
+    private final Settler settler;
+    private final Refusals refusals;
+    private final boolean retractionsMayComeFirst;
+
+    private <R extends Row> Shard(Plan<R> plan, ShardLimits limits, @Nullable PageStore store, Listener<R> listener) {
+        this.listener = Objects.requireNonNull(listener, "listener");
+        engineCapBytes = limits.engineCapBytes();
+        tally = new Tally();
+        memory = new Memory(limits.size(), store, tally);
+        Workspace workspace = Workspace.of(plan, memory, tally);
+        watermarks = workspace.watermarks();
+        clocks = workspace.clocks();
+        agenda = workspace.agenda();
+        operator = Operators.create(plan, workspace, listener);
+        keys = new KeyTable(workspace);
+        settler = new Settler(workspace, operator, keys, listener);
+        refusals = new Refusals(listener, tally, watermarks);
+        retractionsMayComeFirst = plan.dedup() == Dedup.EXACT;
+        memory.reserve(limits.pagesAMessage(operator.insertionsAMessage()));
+    }
+
+    /** Opens an engine's shards: all of them, or none. */
+    public static <R extends Row> List<Shard> open(
+            Plan<R> plan,
+            long memoryBytes,
+            @Nullable Spill spill,
+            int shards,
+            IntFunction<? extends Listener<R>> listeners) {
+        ShardLimits limits = ShardLimits.of(memoryBytes, spill, shards);
+        List<PageStore> stores = new ArrayList<>();
+        List<Shard> opened = new ArrayList<>();
+        try {
+            for (int shard = 0; shard < shards; shard++) {
+                PageStore store = limits.openStore();
+                if (store != null) {
+                    stores.add(store);
+                }
+                opened.add(new Shard(plan, limits, store, listeners.apply(shard)));
+            }
+            return List.copyOf(opened);
+        } finally {
+            if (opened.size() < shards) {
+                stores.forEach(PageStore::close);
+            }
+        }
+    }
+
+    /** Takes a message that has no key, or whose key is this shard's. */
+    public void accept(int source, Message message) {
+        Op op = message.op();
+        if (op == Op.INSERT) {
+            insert(source, message);
+            settler.shortStep();
+        } else if (op == Op.RETRACT) {
+            retract(source, message);
+            settler.shortStep();
+        } else if (op == Op.ADVANCE_KEY) {
+            advanceKey(source, message);
+            settler.shortStep();
+        } else {
+            control(source, op, message.time());
+            settler.step(Settler.LONG_STEP);
+        }
+    }
+
+    /** Takes the header of a message whose key is another shard's. */
+    public void observe(int source, Op op, long time) {
+        if (op == Op.INSERT ? watermarks.onInsert(source, time) : op == Op.RETRACT && watermarks.onRetract(source)) {
+            agenda.wake();
+        }
+        settler.shortStep();
+    }
+
+    /** Does one bounded step of due work, and returns zero if there was none. */
+    public int work() {
+        return settler.step(Settler.LONG_STEP);
+    }
+
+    public void drain() {
+        settler.drain();
+    }
+
+    public void mark(long mark) {
+        drain();
+        listener.onMark(mark);
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+
+    long engineCapBytes() {
+        return engineCapBytes;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    Watermarks watermarks() {
+        return watermarks;
+    }
+
+    private void insert(int source, Message message) {
+        long time = message.time();
+        int input = watermarks.inputOf(source);
+        boolean hasRoom = findRoom(Cells.extraPagesFor(operator.contentBytes(message)));
+        long key = keys.find(message.key());
+        long frontier = clocks.frontier(key);
+        boolean isNewKey = key == 0;
+        Reason refusal;
+        if (operator.lateAfter(time) < frontier) {
+            refusal = Reason.LATE;
+        } else {
+            // Even a full event moves its key's watermark, if there is room for that much.
+            if (isNewKey && (hasRoom || (clocks.isEnabled() && memory.hasRoom(0)))) {
+                key = keys.create(message.key());
+            }
+            refusal = key == 0 ? Reason.FULL : operator.insert(key, input, message, frontier, hasRoom);
+        }
+        conclude(refusal, source, message, frontier);
+        if (watermarks.onInsert(source, time)) {
+            agenda.wake();
+        }
+        if (key != 0 && (isNewKey || clocks.isEnabled())) {
+            boolean moves = watermarks.insertsMoveWatermarks() && (refusal == null || refusal == Reason.FULL);
+            boolean moved = moves
+                    && clocks.isEnabled()
+                    && clocks.raise(key, input, Math.min(time, watermarks.ofSource(source)));
+            settleIfNeeded(key, moved);
+        }
+    }
+
+    private void retract(int source, Message message) {
+        boolean hasRoom = findRoom(0);
+        long key = keys.find(message.key());
+        long frontier = clocks.frontier(key);
+        Reason refusal;
+        if (operator.lateAfter(message.time()) < frontier) {
+            refusal = Reason.LATE;
+        } else if (key == 0 && !(retractionsMayComeFirst && hasRoom)) {
+            refusal = retractionsMayComeFirst ? Reason.FULL : Reason.UNKNOWN;
+        } else {
+            key = key == 0 ? keys.create(message.key()) : key;
+            refusal = operator.retract(key, watermarks.inputOf(source), message, frontier, hasRoom);
+            settleIfNeeded(key, false);
+        }
+        conclude(refusal, source, message, frontier);
+        if (watermarks.onRetract(source)) {
+            agenda.wake();
+        }
+    }
+
+    private void advanceKey(int source, Message message) {
+        Reason refusal = null;
+        if (clocks.isEnabled()) {
+            long key = keys.find(message.key());
+            if (key == 0 && findRoom(0)) {
+                key = keys.create(message.key());
+            }
+            if (key == 0) {
+                refusal = Reason.FULL;
+            } else {
+                settleIfNeeded(key, clocks.raise(key, watermarks.inputOf(source), message.time()));
+            }
+        }
+        conclude(refusal, source, message, watermarks.frontier());
+    }
+
+    private void control(int source, Op op, long time) {
+        boolean moved = switch (op) {
+            case ADVANCE -> watermarks.onAdvance(source, time);
+            case IDLE -> watermarks.onIdle(source);
+            case FINISH -> watermarks.onFinish(source);
+            case INSERT, RETRACT, ADVANCE_KEY -> throw new IllegalArgumentException(op + " has a key");
+        };
+        if (moved) {
+            agenda.wake();
+        }
+        // A finished input holds no key back any more, which may move the frontier of each.
+        if (op == Op.FINISH && clocks.isEnabled() && watermarks.isInputFinished(watermarks.inputOf(source))) {
+            agenda.sweep();
+        }
+    }
+
+    /** Whether there is room for a message, if need be after all due work, which may forget its key. */
+    private boolean findRoom(int contentPages) {
+        if (memory.hasRoom(contentPages)) {
+            return true;
+        }
+        agenda.setThrifty(true);
+        settler.drain();
+        return memory.hasRoom(contentPages);
+    }
+
+    private void settleIfNeeded(long key, boolean ownWatermarkMoved) {
+        if (ownWatermarkMoved || !agenda.isListed(key)) {
+            settler.settleNow(key);
+        }
+    }
+
+    private void conclude(@Nullable Reason refusal, int source, Message message, long frontier) {
+        if (refusal == null) {
+            tally.add(Count.ACCEPTED, 1);
+        } else {
+            refusals.send(refusal, source, message, frontier);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package io.weir.internal.engine;
+
+import io.weir.Counters;
+import io.weir.Reason;
+import io.weir.Side;
+import io.weir.internal.memory.Tally;
+import io.weir.internal.memory.Tally.Count;
+import io.weir.internal.time.Watermarks;
+import java.util.List;
+
+/** Sums the shards' counts on demand. It holds no shard, so a closed engine's memory can go while this stays. */
+public final class ShardCounters implements Counters {
+    private static final Reason[] REASONS = Reason.values();
+
+    private final Tally[] tallies;
+    private final Watermarks[] watermarks;
+    private final long capBytes;
+    private final long ringBytes;
+
+    public ShardCounters(List<Shard> shards, long ringBytes) {
+        this.ringBytes = ringBytes;
+        tallies = shards.stream().map(Shard::tally).toArray(Tally[]::new);
+        watermarks = shards.stream().map(Shard::watermarks).toArray(Watermarks[]::new);
+        capBytes = shards.get(0).engineCapBytes();
+    }
+
+    @Override
+    public long offered() {
+        return accepted() + refused();
+    }
+
+    @Override
+    public long accepted() {
+        return sum(Count.ACCEPTED);
+    }
+
+    @Override
+    public long refused() {
+        long sum = 0;
+        for (Reason reason : REASONS) {
+            sum += refused(reason);
+        }
+        return sum;
+    }
+
+    @Override
+    public long refused(Reason reason) {
+        long sum = 0;
+        for (Tally tally : tallies) {
+            sum += tally.refused(reason);
+        }
+        return sum;
+    }
+
+    @Override
+    public long rows() {
+        return sum(Count.ROWS);
+    }
+
+    @Override
+    public long retractions() {
+        return sum(Count.RETRACTIONS);
+    }
+
+    @Override
+    public long keys() {
+        return sum(Count.KEYS);
+    }
+
+    @Override
+    public long heldEvents() {
+        return sum(Count.HELD_EVENTS);
+    }
+
+    @Override
+    public long memoryCapBytes() {
+        return capBytes;
+    }
+
+    @Override
+    public long memoryBytes() {
+        return sum(Count.MEMORY_BYTES);
+    }
+
+    @Override
+    public long peakMemoryBytes() {
+        return sum(Count.PEAK_MEMORY_BYTES);
+    }
+
+    @Override
+    public long spillBytes() {
+        return sum(Count.SPILL_BYTES);
+    }
+
+    @Override
+    public long peakSpillBytes() {
+        return sum(Count.PEAK_SPILL_BYTES);
+    }
+
+    @Override
+    public long pagesRead() {
+        return sum(Count.PAGES_READ);
+    }
+
+    @Override
+    public long pagesWritten() {
+        return sum(Count.PAGES_WRITTEN);
+    }
+
+    @Override
+    public long ringBytes() {
+        return ringBytes;
+    }
+
+    @Override
+    public long watermark() {
+        long least = Long.MAX_VALUE;
+        for (Watermarks shard : watermarks) {
+            least = Math.min(least, shard.publishedStream());
+        }
+        return least;
+    }
+
+    @Override
+    public long greatestLateness() {
+        return watermarks[0].greatestLateness();
+    }
+
+    @Override
+    public Side slowestSide() {
+        return watermarks[0].inputOf(watermarks[0].slowestSource()) == 0 ? Side.LEFT : Side.RIGHT;
+    }
+
+    @Override
+    public int slowestSource() {
+        return watermarks[0].indexInInput(watermarks[0].slowestSource());
+    }
+
+    private long sum(Count count) {
+        long sum = 0;
+        for (Tally tally : tallies) {
+            sum += tally.get(count);
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,155 @@
+package io.weir.internal.join;
+
+import io.weir.Emit;
+import io.weir.Join;
+import io.weir.JoinType;
+import io.weir.internal.memory.Cursor;
+import io.weir.internal.memory.Memory;
+import io.weir.internal.operator.EventLog;
+import io.weir.internal.operator.EventRun;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.Budget;
+import io.weir.internal.state.KeyClocks;
+import io.weir.internal.state.Workspace;
+import io.weir.internal.time.Times;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * One side of a join: its events and, if it is an outer side, their unmatched rows. Each event of an outer side has one
+ * word of state: its number of matches, or {@link #GUESSED}.
+ */
+final class JoinSide {
+    /** The event has no match, and its unmatched row is out. */
+    private static final long GUESSED = -1;
+
+    /** A tree is never {@linkplain Cursor#isTight tight} for long, so one insert in this many cleans it. */
+    private static final int TREE_CLEANING_PERIOD = 32;
+
+    final int input;
+    final Reach reach;
+    final EventLog log;
+    final EventRun events;
+    final boolean outer;
+    final boolean guesses;
+
+    /** For reading this side's events while the log's cursor stays put. */
+    final Cursor scan;
+
+    private final Memory memory;
+    private final Agenda agenda;
+    private final KeyClocks clocks;
+    private final Budget budget;
+    private final JoinRows rows;
+
+    /** The field of the time before which every event has been considered for a guess. */
+    private final int consideredField;
+
+    private int treeInserts;
+
+    JoinSide(Workspace workspace, Join plan, int input, JoinRows rows) {
+        this.input = input;
+        this.rows = rows;
+        memory = workspace.memory();
+        agenda = workspace.agenda();
+        clocks = workspace.clocks();
+        budget = workspace.budget();
+        reach = Reach.of(plan, input);
+        outer = plan.type() == JoinType.FULL || plan.type() == (input == 0 ? JoinType.LEFT : JoinType.RIGHT);
+        guesses = outer && plan.emit() == Emit.SPECULATIVE;
+        String name = input == 0 ? "left" : "right";
+        log = new EventLog(workspace, name, plan.dedup(), LongUnaryOperator.identity(), outer ? 1 : 0);
+        events = log.events();
+        scan = events.newCursor();
+        consideredField = guesses ? workspace.layout().addWord(name + "Considered", Times.START) : 0;
+        if (guesses) {
+            agenda.watchSoft(1 - input);
+        }
+    }
+
+    /** Whether an insert should first drop events that are no longer needed, rather than grow the run. */
+    boolean isWorthCleaning(long key) {
+        long root = events.root(key);
+        return scan.isTree(root) ? ++treeInserts % TREE_CLEANING_PERIOD == 0 : scan.isTight(root);
+    }
+
+    /** When the key's oldest event seals, with the log's cursor on it; past every frontier if it has none. */
+    long nextSeal(long key) {
+        return log.cursor().first(events.root(key))
+                ? reach.sealedAfter(log.cursor().major())
+                : Times.END;
+    }
+
+    /** Counts a match, and takes back the event's unmatched row if that is out. */
+    void gainMatch(long key, long entry) {
+        if (outer) {
+            withdrawGuess(key, entry);
+            setState(entry, stateOf(entry) + 1);
+        }
+    }
+
+    /** Counts a match less. {@link #guess} must follow once the whole change is made. */
+    void loseMatch(long entry) {
+        if (outer) {
+            setState(entry, stateOf(entry) - 1);
+        }
+    }
+
+    void withdrawGuess(long key, long entry) {
+        if (guesses && stateOf(entry) == GUESSED) {
+            setState(entry, 0);
+            rows.send(-1, key, input, entry, 0);
+        }
+    }
+
+    /** Sends the event's unmatched row if it has no match and is overdue, and returns whether it is overdue. */
+    boolean guess(long key, long entry) {
+        boolean overdue = guesses && reach.overdueAfter(memory.get(entry)) < clocks.soft(key, 1 - input);
+        if (overdue) {
+            sendIfUnmatched(key, entry);
+        }
+        return overdue;
+    }
+
+    /** Guesses for a new event now, or has the key visited when it is overdue. */
+    void guessOrWait(long key, long entry) {
+        if (guesses && !guess(key, entry)) {
+            agenda.guessBy(key, 1 - input, reach.overdueAfter(memory.get(entry)));
+        }
+    }
+
+    /** Guesses for the events that have become overdue, while the budget remains. */
+    void guessOverdue(long key) {
+        if (!guesses) {
+            return;
+        }
+        long considered = memory.get(key + consideredField);
+        scan.seek(events.root(key), considered);
+        for (boolean more = events.skipForward(scan); more; more = events.nextLive(scan)) {
+            long time = scan.major();
+            boolean newTime = time >= considered;
+            if ((newTime && !budget.remains()) || !guess(key, scan.entry())) {
+                agenda.guessBy(key, 1 - input, reach.overdueAfter(time));
+                break;
+            }
+            considered = time + 1;
+            budget.spend(1);
+        }
+        memory.set(key + consideredField, considered);
+    }
+
+    /** Sends the unmatched row of a live event that has no match, unless it is out already. */
+    void sendIfUnmatched(long key, long entry) {
+        if (outer && stateOf(entry) == 0) {
+            setState(entry, GUESSED);
+            rows.send(1, key, input, entry, 0);
+        }
+    }
+
+    private long stateOf(long entry) {
+        return memory.get(entry + EventRun.STATE);
+    }
+
+    private void setState(long entry, long state) {
+        memory.set(entry + EventRun.STATE, state);
+    }
+}

@@ -1,0 +1,59 @@
+package io.weir.internal.join;
+
+import io.weir.Join;
+import io.weir.internal.time.Times;
+
+/** Where the partners of one side's events lie in time. The right side's reach is the left's, mirrored. */
+final class Reach {
+    private final long lower;
+    private final long upper;
+    private final boolean openBelow;
+    private final boolean openAbove;
+
+    private Reach(long lower, long upper, boolean openBelow, boolean openAbove) {
+        this.lower = lower;
+        this.upper = upper;
+        this.openBelow = openBelow;
+        this.openAbove = openAbove;
+    }
+
+    static Reach of(Join plan, int input) {
+        boolean past = plan.lower() == Join.UNBOUNDED_PAST;
+        boolean future = plan.upper() == Join.UNBOUNDED_FUTURE;
+        return input == 0
+                ? new Reach(plan.lower(), plan.upper(), past, future)
+                : new Reach(-plan.upper(), -plan.lower(), future, past);
+    }
+
+    boolean isOpenBelow() {
+        return openBelow;
+    }
+
+    /** The earliest time of a partner of an event at this time. */
+    long first(long time) {
+        return openBelow ? Times.START : Times.plus(time, lower);
+    }
+
+    /** The latest time of a partner. */
+    long last(long time) {
+        return openAbove ? Times.END : Times.plus(time, upper);
+    }
+
+    /** The event is overdue once this is before the other input's soft watermark. */
+    long overdueAfter(long time) {
+        return Math.min(last(time), Times.LAST);
+    }
+
+    /** The event is sealed once this is before the frontier. */
+    long sealedAfter(long time) {
+        return Math.max(time, overdueAfter(time));
+    }
+
+    /** The least time that is not sealed at a frontier. */
+    long firstUnsealed(long frontier) {
+        if (openAbove && frontier != Times.END) {
+            return Times.START;
+        }
+        return Times.behind(frontier, Math.max(upper, 0));
+    }
+}

@@ -1,0 +1,176 @@
+package io.weir.internal.memory;
+
+import static io.weir.internal.store.PageStore.PAGE_BYTES;
+import static io.weir.internal.store.PageStore.PAGE_WORDS;
+
+import io.weir.internal.memory.Tally.Count;
+import io.weir.internal.store.PageStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One shard's address space: pages of {@code long} words, of which a fixed number are in memory.
+ *
+ * <p>An address stays valid until it is freed, wherever its page is, so code that uses {@link #get} and {@link #set}
+ * need not know about the disk. Zero is no address. An <em>offset</em> into {@link #words} is for tight loops within
+ * this package, and is good only until two other pages have been touched.
+ */
+public final class Memory implements AutoCloseable {
+    static final int ADDRESS_BITS = 36;
+    static final int PAGE_SHIFT = 7;
+
+    /** How many slots ahead of need the store is asked to prepare. */
+    private static final int GROWTH_NOTICE_PAGES = 256;
+
+    final long[] words;
+    private final MemorySize size;
+    private final Tally tally;
+    private final @Nullable PageStore store;
+    private final PageCache cache;
+
+    /** Below this, an address is its own offset. It covers every frame until the first page has to leave. */
+    private long directLimit;
+
+    private boolean paging;
+    private int usedPages = 1;
+    private int neverUsedPage = 1;
+    private long owedWords;
+    private int reservedPages;
+    private int nextRootWord = 1;
+
+    // Free pages are listed in some of themselves: word 0 of a trunk links the previous trunk, which is full.
+    private long trunk;
+    private int trunkEntries;
+
+    public Memory(MemorySize size, @Nullable PageStore store, Tally tally) {
+        this.size = size;
+        this.store = store;
+        this.tally = tally;
+        words = new long[size.frames() * PAGE_WORDS];
+        directLimit = words.length;
+        cache = new PageCache(words, size.pinnedFrames(), store, tally);
+        publishUsage();
+    }
+
+    public long get(long address) {
+        return words[offsetToRead(address)];
+    }
+
+    public void set(long address, long value) {
+        words[offsetToWrite(address)] = value;
+    }
+
+    /** Copies words between two places that each lie within one page. They may overlap. */
+    public void copy(long from, long to, int count) {
+        System.arraycopy(words, offsetToRead(from), words, offsetToWrite(to), count);
+    }
+
+    int offsetToRead(long address) {
+        return address < directLimit ? (int) address : cache.offsetToRead(address);
+    }
+
+    int offsetToWrite(long address) {
+        return address < directLimit ? (int) address : cache.offsetToWrite(address);
+    }
+
+    /** Returns the address of a zeroed word that lasts as long as the memory, for the root of a structure. */
+    public long newRoot() {
+        if (nextRootWord == PAGE_WORDS) {
+            throw new IllegalStateException("no root words left");
+        }
+        return nextRootWord++;
+    }
+
+    public MemorySize size() {
+        return size;
+    }
+
+    /** Keeps back the pages that one message may need beyond its content. */
+    public void reserve(int pages) {
+        reservedPages = pages;
+    }
+
+    /** Keeps back room for work that must not fail later, or gives it up if the count is negative. */
+    public void owe(long wordCount) {
+        owedWords += wordCount;
+    }
+
+    /** Whether this many pages are free, beside what is reserved and owed. */
+    public boolean hasRoom(int pages) {
+        return usedPages + reservedPages + pages + (owedWords >> PAGE_SHIFT) <= size.capacityPages();
+    }
+
+    public boolean isHalfEmpty() {
+        return hasRoom((size.capacityPages() - reservedPages) / 2);
+    }
+
+    /** Returns the address of a page with arbitrary content. */
+    long allocatePage() {
+        long page;
+        if (trunk == 0) {
+            page = extend();
+        } else if (trunkEntries > 0) {
+            page = get(trunk + trunkEntries--);
+        } else {
+            page = trunk;
+            trunk = get(trunk);
+            trunkEntries = PAGE_WORDS - 1;
+        }
+        if (page >= directLimit) {
+            cache.adopt(page);
+        }
+        usedPages++;
+        publishUsage();
+        return page;
+    }
+
+    void freePage(long page) {
+        if (trunk != 0 && trunkEntries < PAGE_WORDS - 1) {
+            if (page >= directLimit) {
+                cache.discard(page);
+            }
+            set(trunk + ++trunkEntries, page);
+        } else {
+            if (page >= directLimit) {
+                cache.adopt(page);
+            }
+            set(page, trunk);
+            trunk = page;
+            trunkEntries = 0;
+        }
+        usedPages--;
+        publishUsage();
+    }
+
+    private long extend() {
+        if (neverUsedPage == size.capacityPages()) {
+            throw new IllegalStateException("a step took more pages than were kept back for it");
+        }
+        if (neverUsedPage == size.frames()) {
+            paging = true;
+            directLimit = (long) size.pinnedFrames() << PAGE_SHIFT;
+        }
+        int nearCap = size.frames() - size.frames() / 4;
+        if (store != null && neverUsedPage >= nearCap && (neverUsedPage - nearCap) % GROWTH_NOTICE_PAGES == 0) {
+            long pages = Math.max(neverUsedPage, size.frames()) + 2L * GROWTH_NOTICE_PAGES;
+            store.expect(Math.min(pages, size.capacityPages()) - size.pinnedFrames());
+        }
+        return (long) neverUsedPage++ << PAGE_SHIFT;
+    }
+
+    private void publishUsage() {
+        int resident = paging ? Math.min(usedPages, size.frames() - cache.emptyFrames()) : usedPages;
+        long memoryBytes = size.bookkeepingBytes() + (long) resident * PAGE_BYTES;
+        long spillBytes = (long) (usedPages - resident) * PAGE_BYTES;
+        tally.set(Count.MEMORY_BYTES, memoryBytes);
+        tally.raise(Count.PEAK_MEMORY_BYTES, memoryBytes);
+        tally.set(Count.SPILL_BYTES, spillBytes);
+        tally.raise(Count.PEAK_SPILL_BYTES, spillBytes);
+    }
+
+    @Override
+    public void close() {
+        if (store != null) {
+            store.close();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.weir.internal.memory;
+
+/** Opens and closes gaps within one {@link Node}, and moves it between blocks. Each method returns the new node. */
+final class NodeEditor {
+    private final Blocks blocks;
+    private final Memory memory;
+    private final int stride;
+    private final int pageCapacity;
+
+    NodeEditor(Blocks blocks, int stride) {
+        this.blocks = blocks;
+        this.memory = blocks.memory();
+        this.stride = stride;
+        this.pageCapacity = Blocks.MOST_WORDS / stride;
+    }
+
+    int stride() {
+        return stride;
+    }
+
+    boolean mustSplit(long node) {
+        return Node.count(node) == pageCapacity;
+    }
+
+    /** Makes a gap for one entry at an index, in a node that need not split. */
+    long open(long node, int index) {
+        int count = Node.count(node);
+        if (count == Node.capacity(node)) {
+            node = move(node, 0, count, Math.min(pageCapacity, count + count / 2 + 1));
+        } else if (count + Node.skipped(node) == Node.capacity(node)) {
+            long block = Node.block(node, stride);
+            memory.copy(Node.first(node), block, count * stride);
+            node = Node.of(block, count, Node.capacity(node), Node.height(node));
+        }
+        if (index < count) {
+            long gap = Node.entry(node, index, stride);
+            memory.copy(gap, gap + stride, (count - index) * stride);
+        }
+        return Node.lengthen(node, 1);
+    }
+
+    /** Removes entries from an index on. A node that is left with none is freed, and becomes zero. */
+    long close(long node, int index, int entries) {
+        int following = Node.count(node) - index - entries;
+        if (index == 0) {
+            if (following == 0) {
+                free(node);
+                return 0;
+            }
+            return Node.skip(node, entries, stride);
+        }
+        if (following > 0) {
+            memory.copy(Node.entry(node, index + entries, stride), Node.entry(node, index, stride), following * stride);
+        }
+        return Node.lengthen(node, -entries);
+    }
+
+    /** Moves a sparse node to a smaller block. This is why nodes never have to merge. */
+    long shrinkIfSparse(long node) {
+        int count = Node.count(node);
+        boolean sparse = count > 0 && 4 * count < Node.capacity(node);
+        return sparse && memory.hasRoom(1) ? move(node, 0, count, 2 * count + 1) : node;
+    }
+
+    /** Copies the entries from an index on into a new node of a whole page. */
+    long copyTail(long node, int index) {
+        return copy(node, index, Node.count(node) - index, pageCapacity);
+    }
+
+    long create(int count, int height) {
+        int capacity = Blocks.roundUp(count * stride) / stride;
+        return Node.of(blocks.allocate(capacity * stride), count, capacity, height);
+    }
+
+    void free(long node) {
+        blocks.free(Node.block(node, stride), Node.capacity(node) * stride);
+    }
+
+    private long move(long node, int index, int count, int wanted) {
+        long moved = copy(node, index, count, wanted);
+        if (node != 0) {
+            free(node);
+        }
+        return moved;
+    }
+
+    private long copy(long node, int index, int count, int wanted) {
+        long copy = Node.lengthen(create(wanted, Node.height(node)), count - wanted);
+        if (count > 0) {
+            memory.copy(Node.entry(node, index, stride), Node.first(copy), count * stride);
+        }
+        return copy;
+    }
+}

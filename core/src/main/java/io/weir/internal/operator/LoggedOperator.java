@@ -1,0 +1,105 @@
+package io.weir.internal.operator;
+
+import io.weir.Bytes;
+import io.weir.Dedup;
+import io.weir.Message;
+import io.weir.Reason;
+import io.weir.internal.memory.Cursor;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator that keeps its events in {@link EventLog}s. This class gives the verdicts; a subclass hears of each event
+ * that becomes live or stops being so.
+ */
+public abstract class LoggedOperator implements Operator {
+    private final Dedup dedup;
+    private final Agenda agenda;
+
+    protected LoggedOperator(Workspace workspace, Dedup dedup) {
+        this.dedup = dedup;
+        this.agenda = workspace.agenda();
+    }
+
+    protected abstract EventLog log(int input);
+
+    /** All that two versions of an event are compared by, as one run of bytes. */
+    protected Bytes contentOf(Message message) {
+        return message.payload();
+    }
+
+    /** An event has become live. The log's cursor is on it. */
+    protected abstract void arrived(long key, int input, long entry);
+
+    /** A live event is about to be retracted or replaced. The log's cursor is on it, and must stay there. */
+    protected abstract void leaving(long key, int input, long entry);
+
+    /** The event that was {@link #leaving} has gone, and its correction, if it has one, has {@link #arrived}. */
+    protected void left(long key, int input, long time) {}
+
+    @Override
+    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+        EventLog log = log(input);
+        Bytes content = contentOf(message);
+        EventLog.Finding finding = log.examineInsert(key, message.time(), message.id(), content, frontier);
+        if (finding == EventLog.Finding.NEW && hasRoom) {
+            arrived(key, input, log.add(key, message.time(), message.id(), content));
+        } else if (finding == EventLog.Finding.DUPLICATE) {
+            return Reason.DUPLICATE;
+        } else if (finding == EventLog.Finding.CONFLICT) {
+            return Reason.CONFLICT;
+        } else if (!hasRoom) {
+            return Reason.FULL;
+        } else if (finding == EventLog.Finding.CANCELLED) {
+            log.addCancelled(content);
+        } else {
+            replace(key, input, message, content);
+        }
+        return null;
+    }
+
+    /** Puts a correction in the place of the event at the log's cursor. */
+    protected void replace(long key, int input, Message message, Bytes content) {
+        EventLog log = log(input);
+        long oldTime = log.cursor().major();
+        leaving(key, input, log.cursor().entry());
+        log.removeReplaced();
+        arrived(key, input, log.add(key, message.time(), message.id(), content));
+        left(key, input, oldTime);
+    }
+
+    @Override
+    public @Nullable Reason retract(long key, int input, Message message, long frontier, boolean hasRoom) {
+        EventLog log = log(input);
+        EventLog.Finding finding = log.examineRetraction(key, message.time(), message.id(), frontier);
+        if (finding == EventLog.Finding.DUPLICATE) {
+            return Reason.DUPLICATE;
+        }
+        if (finding == EventLog.Finding.LIVE) {
+            Cursor cursor = log.cursor();
+            long time = cursor.major();
+            leaving(key, input, cursor.entry());
+            log.retract(key, hasRoom);
+            left(key, input, time);
+        } else if (dedup != Dedup.EXACT) {
+            return Reason.UNKNOWN;
+        } else if (hasRoom) {
+            log.addEarlyRetraction(message.time(), message.id());
+        } else {
+            return Reason.FULL;
+        }
+        if (dedup == Dedup.EXACT) {
+            // Not lazily: unlike events, retracted ones are not cleaned up by the inserts that follow.
+            agenda.sealBy(key, lateAfter(message.time()));
+        }
+        return null;
+    }
+
+    /** Does an input's part of {@link #settle} for its retracted events, and returns whether any are left. */
+    protected final boolean settleRetracted(long key, int input, long frontier) {
+        long due = log(input).expireRetracted(key, frontier);
+        agenda.sealBy(key, due);
+        return due != Long.MAX_VALUE;
+    }
+}

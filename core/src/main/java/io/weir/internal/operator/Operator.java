@@ -1,0 +1,51 @@
+package io.weir.internal.operator;
+
+import io.weir.Message;
+import io.weir.Reason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a shard runs. It keeps all its state in the fields of key records, and asks the agenda for a visit whenever it
+ * leaves work for later. A key is the address of its record, and an input is 0 or 1.
+ *
+ * <p>Due work may lag behind the frontier, so a message can find sealed state still in place. Verdicts compare times
+ * with the frontier, and never rest on what happens to be present.
+ */
+public interface Operator {
+    /** The due time of lateness: an event at this time is late once the result is before the frontier. */
+    default long lateAfter(long time) {
+        return time;
+    }
+
+    /**
+     * Applies an insert that is not late, or changes nothing and returns why.
+     *
+     * @param frontier the key's, as it stood before the message
+     * @param hasRoom if false, nothing may be allocated, and a change that needs to is {@link Reason#FULL}
+     */
+    @Nullable
+    Reason insert(long key, int input, Message message, long frontier, boolean hasRoom);
+
+    /** As {@link #insert}, for a retraction. */
+    @Nullable
+    Reason retract(long key, int input, Message message, long frontier, boolean hasRoom);
+
+    /**
+     * Does the key's due work while the budget remains, and asks the agenda for its next visits. It must not fail for
+     * lack of room: what it may allocate beyond a few pages has to be owed beforehand.
+     *
+     * @return whether the key still has state
+     */
+    boolean settle(long key, long frontier);
+
+    /** The progress that may be promised once all work due before the stream's frontier is done. */
+    long progressAt(long frontier);
+
+    /** At most how many entries one message adds to runs, timers included. */
+    int insertionsAMessage();
+
+    /** At most how many bytes one message adds in cells. */
+    default int contentBytes(Message message) {
+        return message.payload().length();
+    }
+}

@@ -1,0 +1,149 @@
+package io.weir.internal.state;
+
+import static io.weir.internal.time.Times.START;
+
+import io.weir.internal.memory.Blocks;
+import io.weir.internal.time.Times;
+import io.weir.internal.time.Watermarks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which key needs settling next. Operators ask for a visit <em>by</em> some time: a key that is already listed
+ * earlier stays where it is, and asks again when it is visited. Between messages every key is listed for the frontier,
+ * so that list is also how all keys are walked.
+ */
+public final class Agenda {
+    private final Blocks blocks;
+    private final KeyLayout layout;
+    private final Watermarks watermarks;
+    private final Timers byFrontier;
+    private final @Nullable Timers[] bySoft = new Timers[2];
+
+    private boolean mayHaveWork;
+    private boolean thrifty;
+
+    // A sweep visits every key once. A key that moves behind it has been settled by whatever moved it.
+    private boolean sweeping;
+    private long sweptDue;
+    private long sweptKey;
+
+    Agenda(Blocks blocks, KeyLayout layout, Watermarks watermarks) {
+        this.blocks = blocks;
+        this.layout = layout;
+        this.watermarks = watermarks;
+        byFrontier = new Timers(blocks, layout.addTimer("due"));
+    }
+
+    /** Declares, while the shard is being built, that {@link #guessBy} will be used for this input. */
+    public void watchSoft(int input) {
+        bySoft[input] = new Timers(blocks, layout.addTimer("softDue" + input));
+    }
+
+    /** Asks for a visit once {@code due < frontier}. */
+    public void sealBy(long key, long due) {
+        if (due < byFrontier.dueOf(key)) {
+            byFrontier.set(key, due);
+            mayHaveWork |= due < watermarks.frontier();
+        }
+    }
+
+    /** Asks for a visit once {@code due} is before the input's soft watermark. */
+    public void guessBy(long key, int input, long due) {
+        Timers timers = bySoft[input];
+        if (timers == null) {
+            throw new IllegalStateException("the soft watermark of input " + input + " is not watched");
+        }
+        if (due < timers.dueOf(key)) {
+            timers.set(key, due);
+            mayHaveWork |= due < watermarks.soft(input);
+        }
+    }
+
+    /** Asks for a visit that only frees memory. Unless memory is short, any other visit will do instead. */
+    public void cleanBy(long key, long due) {
+        if (thrifty || !isListed(key)) {
+            sealBy(key, Math.max(due, watermarks.frontier()));
+        }
+    }
+
+    /**
+     * As {@link #cleanBy}, from a visit that found state to keep: some of it can go at {@code soonest}, and all at
+     * {@code latest}. Such a key is likely to be used again and to clean itself, so the visit is put off well past both.
+     */
+    public void cleanAgainBy(long key, long soonest, long latest) {
+        long frontier = watermarks.frontier();
+        long wait = frontier == START || latest < frontier ? 0 : Times.distance(frontier, latest);
+        cleanBy(key, thrifty ? soonest : Times.due(Times.due(latest, wait), wait));
+    }
+
+    /** Asks for a visit in the next step, whatever the watermarks. */
+    public void resume(long key) {
+        sealBy(key, START);
+        mayHaveWork = true;
+    }
+
+    public boolean isListed(long key) {
+        return byFrontier.dueOf(key) != Timers.UNSET;
+    }
+
+    public void cancel(long key) {
+        byFrontier.cancel(key);
+        for (Timers timers : bySoft) {
+            if (timers != null) {
+                timers.cancel(key);
+            }
+        }
+    }
+
+    /** Notes that a watermark has moved. */
+    public void wake() {
+        mayHaveWork = true;
+    }
+
+    public boolean mayHaveWork() {
+        return mayHaveWork;
+    }
+
+    /** Has every key visited once more. */
+    public void sweep() {
+        sweeping = true;
+        sweptDue = START;
+        sweptKey = 0;
+        mayHaveWork = true;
+    }
+
+    /** While thrifty, memory is freed as soon as it can be, at the price of more visits. */
+    public void setThrifty(boolean on) {
+        if (on && !thrifty) {
+            sweep();
+        }
+        thrifty = on;
+    }
+
+    public boolean isThrifty() {
+        return thrifty;
+    }
+
+    /** Returns a key to settle, or zero if there is no due work. */
+    public long next() {
+        if (byFrontier.earliest() < watermarks.frontier() || byFrontier.earliest() == START) {
+            return byFrontier.poll();
+        }
+        for (int input = 0; input < bySoft.length; input++) {
+            Timers timers = bySoft[input];
+            if (timers != null && timers.earliest() < watermarks.soft(input)) {
+                return timers.poll();
+            }
+        }
+        if (sweeping) {
+            sweptKey = byFrontier.keyAfter(sweptDue, sweptKey);
+            if (sweptKey != 0) {
+                sweptDue = byFrontier.dueOf(sweptKey);
+                return sweptKey;
+            }
+            sweeping = false;
+        }
+        mayHaveWork = false;
+        return 0;
+    }
+}

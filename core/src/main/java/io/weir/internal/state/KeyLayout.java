@@ -1,0 +1,71 @@
+package io.weir.internal.state;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a key's record holds. The parts of a shard declare their fields while it is being built, and each gets back its
+ * offset from the record's address.
+ *
+ * <p>All state of a key is in these fields, and the only addresses in them are the declared runs and cells. That is
+ * what lets one piece of code save and restore any operator.
+ *
+ * <pre>
+ *  word 0   a long key, or the hash of a byte key
+ *  word 1   a cell with the byte key, or a mark for a long key
+ *  word 2+  fields
+ * </pre>
+ */
+public final class KeyLayout {
+    static final int NAME = 1;
+    static final int HEADER_WORDS = 2;
+
+    /** What a field is. */
+    public enum Kind {
+        /** A number. */
+        WORD,
+        /** The due time under which the key is listed in a set of timers. */
+        TIMER,
+        /** The root of a run of numbers. */
+        RUN,
+        /** The root of a run whose entries have a cell as their third word. */
+        CELL_RUN,
+        /** As {@link #CELL_RUN}, and each entry counts as a held event. */
+        EVENT_RUN
+    }
+
+    /**
+     * One word of the record.
+     *
+     * @param name unique, and permanent once it is in a snapshot
+     * @param stride the words in each entry of a run
+     */
+    public record Field(String name, Kind kind, int offset, long initial, int stride) {}
+
+    private final List<Field> fields = new ArrayList<>();
+
+    public int addWord(String name, long initial) {
+        return add(name, Kind.WORD, initial, 0);
+    }
+
+    public int addRun(String name, Kind kind, int stride) {
+        return add(name, kind, 0, stride);
+    }
+
+    int addTimer(String name) {
+        return add(name, Kind.TIMER, Timers.UNSET, 0);
+    }
+
+    public List<Field> fields() {
+        return List.copyOf(fields);
+    }
+
+    private int add(String name, Kind kind, long initial, int stride) {
+        if (fields.stream().anyMatch(field -> field.name().equals(name))) {
+            throw new IllegalArgumentException("two fields are named " + name);
+        }
+        int offset = HEADER_WORDS + fields.size();
+        fields.add(new Field(name, kind, offset, initial, stride));
+        return offset;
+    }
+}

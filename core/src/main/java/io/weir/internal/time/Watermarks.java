@@ -1,0 +1,196 @@
+package io.weir.internal.time;
+
+import static io.weir.internal.time.Times.END;
+import static io.weir.internal.time.Times.START;
+
+import io.weir.Plan;
+import io.weir.Side;
+import io.weir.WatermarkMode;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The source, input and stream watermarks, and the stream's frontier. Every shard keeps its own from the same messages,
+ * so all agree without sharing anything. Sources are numbered through, the left input's first. Methods that take a
+ * message return whether an input or the stream watermark moved.
+ */
+public final class Watermarks {
+    private static final byte ACTIVE = 0;
+    private static final byte IDLE = 1;
+    private static final byte FINISHED = 2;
+
+    private final int leftSources;
+    private final boolean hasLateness;
+    private final long lateness;
+    private final boolean softFollowsStream;
+    private final boolean manual;
+    private final boolean guardsJumps;
+    private final long maxJump;
+
+    private final long[] ofSource;
+    private final byte[] states;
+
+    /** By source, the time of its last insert if that was a jump, and otherwise {@code START}. */
+    private final long[] lastJump;
+
+    /** By input, the watermarks of its sources, with {@code END} for those that are not active. */
+    private final Tournament[] active;
+
+    private final long[] greatest = {START, START};
+    private final long[] ofInput = {START, START};
+    private final int[] unfinished;
+    private long ofStream = START;
+    private long frontier = START;
+
+    /** An insert before this time is the latest yet, so one comparison keeps that record. */
+    private long latenessRecordLine = START;
+
+    private final AtomicLong publishedStream = new AtomicLong(START);
+    private final AtomicLong greatestLateness = new AtomicLong();
+
+    public Watermarks(Plan<?> plan) {
+        leftSources = plan.sources(Side.LEFT);
+        int rightSources = plan.sources(Side.RIGHT);
+        hasLateness = plan.lateness().isPresent();
+        lateness = plan.lateness().orElse(0);
+        softFollowsStream = hasLateness || plan.keyLateness().isEmpty();
+        manual = plan.watermarks() == WatermarkMode.MANUAL;
+        guardsJumps = plan.maxJump().isPresent();
+        maxJump = plan.maxJump().orElse(0);
+        ofSource = new long[leftSources + rightSources];
+        Arrays.fill(ofSource, START);
+        lastJump = ofSource.clone();
+        states = new byte[ofSource.length];
+        active = new Tournament[] {new Tournament(leftSources, START), new Tournament(rightSources, START)};
+        unfinished = new int[] {leftSources, rightSources};
+    }
+
+    /** Zero for a source of the left or only input, and one for the right. */
+    public int inputOf(int source) {
+        return (leftSources - 1 - source) >>> 31;
+    }
+
+    public int indexInInput(int source) {
+        return source - inputOf(source) * leftSources;
+    }
+
+    public long frontier() {
+        return frontier;
+    }
+
+    /** The part of an input's soft watermark that all keys share. */
+    public long soft(int input) {
+        return softFollowsStream || frontier == END ? Math.max(ofInput[input], ofStream) : START;
+    }
+
+    public long ofSource(int source) {
+        return ofSource[source];
+    }
+
+    public boolean insertsMoveWatermarks() {
+        return !manual;
+    }
+
+    public boolean isInputFinished(int input) {
+        return unfinished[input] == 0;
+    }
+
+    public boolean onInsert(int source, long time) {
+        if (time < latenessRecordLine) {
+            greatestLateness.setOpaque(Times.distance(time, ofStream));
+            latenessRecordLine = time;
+        }
+        return raise(source, manual ? START : guardsJumps ? guardJump(source, time) : time);
+    }
+
+    public boolean onRetract(int source) {
+        return raise(source, START);
+    }
+
+    public boolean onAdvance(int source, long time) {
+        lastJump[source] = START;
+        return raise(source, time);
+    }
+
+    public boolean onIdle(int source) {
+        return states[source] == ACTIVE && deactivate(source, IDLE);
+    }
+
+    public boolean onFinish(int source) {
+        if (states[source] == FINISHED) {
+            return false;
+        }
+        unfinished[inputOf(source)]--;
+        return deactivate(source, FINISHED);
+    }
+
+    /** For any thread. */
+    public long publishedStream() {
+        return publishedStream.getOpaque();
+    }
+
+    /** For any thread. */
+    public long greatestLateness() {
+        return greatestLateness.getOpaque();
+    }
+
+    /** The active source with the least watermark, or -1. For any thread, to which it is a hint while messages flow. */
+    public int slowestSource() {
+        int input = active[0].least() <= active[1].least() ? 0 : 1;
+        return active[input].least() == END ? -1 : input * leftSources + active[input].winner();
+    }
+
+    /** The time to which an insert may raise its source's watermark. */
+    private long guardJump(int source, long time) {
+        long previous = lastJump[source];
+        boolean jump = ofSource[source] == START || time > Times.plus(ofSource[source], maxJump);
+        lastJump[source] = jump ? time : START;
+        if (!jump) {
+            return time;
+        }
+        return previous == time ? START : Math.min(previous, time);
+    }
+
+    private boolean raise(int source, long time) {
+        if (time <= ofSource[source] && states[source] == ACTIVE) {
+            return false;
+        }
+        int input = inputOf(source);
+        long watermark = Math.max(ofSource[source], time);
+        ofSource[source] = watermark;
+        states[source] = ACTIVE;
+        greatest[input] = Math.max(greatest[input], watermark);
+        active[input].set(indexInInput(source), watermark);
+        return refresh(input);
+    }
+
+    private boolean deactivate(int source, byte state) {
+        states[source] = state;
+        active[inputOf(source)].set(indexInInput(source), END);
+        return refresh(inputOf(source));
+    }
+
+    private boolean refresh(int input) {
+        long least = active[input].least();
+        long inputCandidate = least == END ? greatest[input] : least;
+        boolean moved = inputCandidate > ofInput[input];
+        ofInput[input] = Math.max(ofInput[input], inputCandidate);
+
+        long streamCandidate = Math.min(least, active[1 - input].least());
+        if (streamCandidate == END && unfinished[0] + unfinished[1] > 0) {
+            streamCandidate = Math.max(greatest[0], greatest[1]);
+        }
+        if (streamCandidate <= ofStream) {
+            return moved;
+        }
+        setStream(streamCandidate);
+        return true;
+    }
+
+    private void setStream(long watermark) {
+        ofStream = watermark;
+        frontier = hasLateness || watermark == END ? Times.behind(watermark, lateness) : START;
+        latenessRecordLine = Times.behind(watermark, greatestLateness.getPlain());
+        publishedStream.setOpaque(watermark);
+    }
+}

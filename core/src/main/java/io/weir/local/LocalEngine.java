@@ -1,0 +1,56 @@
+package io.weir.local;
+
+import io.weir.Engine;
+import io.weir.EngineBuilder;
+import io.weir.Listener;
+import io.weir.Plan;
+import io.weir.Row;
+import io.weir.internal.engine.CallerEngine;
+import io.weir.internal.engine.Shard;
+import java.util.Objects;
+
+/**
+ * Runs a plan on the caller's thread. There is no queue and no back-pressure: the listener is called from inside the
+ * call that sends a message. One thread at a time may use the engine and all its sources.
+ *
+ * <p>A large step of the frontier is worked off over the following messages, so {@linkplain Engine#flush() flush} when
+ * input pauses.
+ */
+public final class LocalEngine {
+    private LocalEngine() {}
+
+    /** {@return a builder of engines for a plan} */
+    public static <R extends Row> Builder<R> builder(Plan<R> plan) {
+        return new Builder<>(Objects.requireNonNull(plan, "plan"));
+    }
+
+    /**
+     * Builds engines that run on the caller's thread.
+     *
+     * @param <R> the plan's row type
+     */
+    public static final class Builder<R extends Row> extends EngineBuilder<Builder<R>> {
+        private final Plan<R> plan;
+
+        private Builder(Plan<R> plan) {
+            this.plan = plan;
+        }
+
+        @Override
+        protected Builder<R> self() {
+            return this;
+        }
+
+        /**
+         * {@return a new engine, which the caller must close}
+         *
+         * @throws IllegalArgumentException if the cap or the spill limit cannot work
+         * @throws java.io.UncheckedIOException if the spill directory cannot be used
+         */
+        public Engine start(Listener<R> listener) {
+            Shard shard = Shard.open(plan, memoryBytes(), spill().orElse(null), 1, unused -> listener)
+                    .get(0);
+            return new CallerEngine(plan, shard);
+        }
+    }
+}

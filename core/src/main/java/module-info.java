@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Weir's plans and operators, and the engine that runs them on the caller's thread. */
+@NullMarked
+module io.weir {
+    requires static transitive org.jspecify;
+
+    exports io.weir;
+    exports io.weir.local;
+    exports io.weir.internal.engine to
+            io.weir.ring;
+    exports io.weir.internal.store to
+            io.weir.ring,
+            io.weir.spill;
+}
