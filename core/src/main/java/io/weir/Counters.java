@@ -23,6 +23,9 @@ public interface Counters {
     /** {@return the retractions sent} */
     long retractions();
 
+    /** {@return the events that a reorder has given up on} */
+    long orphans();
+
     /** {@return the keys that have state} */
     long keys();
 

@@ -18,6 +18,11 @@ public interface Listener<R extends Row> {
         refusal.reportUnhandled();
     }
 
+    /** Takes an event that a {@link Reorder} has given up on. By default it is only counted, and logged once. */
+    default void onOrphan(Orphan orphan) {
+        orphan.reportUnhandled();
+    }
+
     /**
      * Takes the promise that no later row or retraction for this listener has a {@linkplain Row#time() time} before
      * this one. It only rises, and is {@code Long.MAX_VALUE} once every source has finished.

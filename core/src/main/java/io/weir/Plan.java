@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the type of its rows
  */
-public abstract sealed class Plan<R extends Row> permits Join {
+public abstract sealed class Plan<R extends Row> permits Join, Reorder {
     private static final int MAX_SOURCES = 1 << 16;
     private static final int MAX_PAYLOAD_BYTES = 16 << 20;
 
@@ -99,7 +99,7 @@ public abstract sealed class Plan<R extends Row> permits Join {
      *
      * @param <B> the builder's own type
      */
-    public abstract static sealed class Builder<B extends Builder<B>> permits Join.Builder {
+    public abstract static sealed class Builder<B extends Builder<B>> permits Join.Builder, Reorder.Builder {
         private OptionalLong lateness = OptionalLong.empty();
         private OptionalLong keyLateness = OptionalLong.empty();
         private OptionalLong maxJump = OptionalLong.empty();

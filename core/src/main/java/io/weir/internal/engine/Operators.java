@@ -3,10 +3,12 @@ package io.weir.internal.engine;
 import io.weir.Join;
 import io.weir.Listener;
 import io.weir.Plan;
+import io.weir.Reorder;
 import io.weir.Row;
 import io.weir.internal.join.JoinOperator;
 import io.weir.internal.operator.Operator;
 import io.weir.internal.operator.Output;
+import io.weir.internal.reorder.ReorderOperator;
 import io.weir.internal.state.Workspace;
 
 /** Picks the operator for a plan. */
@@ -17,6 +19,9 @@ final class Operators {
         Plan<?> any = plan;
         if (any instanceof Join join) {
             return JoinOperator.create(workspace, join, output(listener, workspace));
+        }
+        if (any instanceof Reorder reorder) {
+            return ReorderOperator.create(workspace, reorder, output(listener, workspace), listener);
         }
         throw new IllegalArgumentException("no operator for " + plan);
     }

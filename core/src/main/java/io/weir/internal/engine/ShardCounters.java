@@ -63,6 +63,11 @@ public final class ShardCounters implements Counters {
     }
 
     @Override
+    public long orphans() {
+        return sum(Count.ORPHANS);
+    }
+
+    @Override
     public long keys() {
         return sum(Count.KEYS);
     }

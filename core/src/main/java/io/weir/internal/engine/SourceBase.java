@@ -4,6 +4,7 @@ import io.weir.Dedup;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.Plan;
+import io.weir.Reorder;
 import io.weir.Source;
 import io.weir.internal.time.Times;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public abstract class SourceBase implements Source {
     private final int number;
     private final int maxPayloadBytes;
     private final boolean takesRetractions;
+    private final boolean takesDependencies;
     private @Nullable Message control;
     private boolean finished;
 
@@ -20,6 +22,7 @@ public abstract class SourceBase implements Source {
         this.number = number;
         maxPayloadBytes = plan.maxPayloadBytes();
         takesRetractions = plan.dedup() != Dedup.NONE;
+        takesDependencies = plan instanceof Reorder reorder && reorder.horizon().isPresent();
     }
 
     public final int number() {
@@ -49,7 +52,7 @@ public abstract class SourceBase implements Source {
         if (op == Op.RETRACT && !takesRetractions) {
             throw new IllegalArgumentException("a plan with dedup NONE cannot take retractions");
         }
-        if (op == Op.INSERT && message.dependencyCount() > 0) {
+        if (op == Op.INSERT && message.dependencyCount() > 0 && !takesDependencies) {
             throw new IllegalArgumentException("only a reorder plan with a horizon takes dependencies");
         }
     }

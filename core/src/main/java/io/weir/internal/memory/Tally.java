@@ -10,6 +10,7 @@ public final class Tally {
         ACCEPTED,
         ROWS,
         RETRACTIONS,
+        ORPHANS,
         HELD_EVENTS,
         KEYS,
         MEMORY_BYTES,

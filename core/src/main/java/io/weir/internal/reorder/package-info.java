@@ -1,0 +1,5 @@
+/** The reorder operator. */
+@NullMarked
+package io.weir.internal.reorder;
+
+import org.jspecify.annotations.NullMarked;
