@@ -1,0 +1,85 @@
+package io.weir.ring.internal;
+
+import com.lmax.disruptor.Cursored;
+import com.lmax.disruptor.Sequence;
+import io.weir.EngineFailedException;
+import io.weir.Source;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a ring is open, closed or failed, and where a closed one ends.
+ *
+ * <p>A message that races with closing must be delivered exactly if its sender is given a position. So a sender looks
+ * again after it has published. If the ring is still open, the end, which is read from the cursor after closing, will
+ * cover the message. If not, the sender compares its slot with the end, which the first to ask fixes for all.
+ */
+final class Lifecycle {
+    private static final long OPEN = 0;
+    private static final long UNFIXED = Long.MIN_VALUE;
+
+    /** {@link #OPEN}, or the code that senders get. Every offer reads it, so it has a cache line to itself. */
+    private final Sequence state = new Sequence(OPEN);
+
+    private final AtomicLong end = new AtomicLong(UNFIXED);
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Cursored cursor;
+
+    Lifecycle(Cursored cursor) {
+        this.cursor = cursor;
+    }
+
+    boolean isOpen() {
+        return state.get() == OPEN;
+    }
+
+    boolean hasFailed() {
+        return state.get() == Source.FAILED;
+    }
+
+    /** What a ring that is not open tells a sender. */
+    long code() {
+        return state.get();
+    }
+
+    /** Turns new messages away. Shards stand still until the end is {@linkplain #fixEnd fixed}. */
+    void close() {
+        state.compareAndSet(OPEN, Source.CLOSED);
+    }
+
+    /** Stops the ring for good. The first cause is the one that is reported. */
+    void fail(Throwable cause) {
+        failure.compareAndSet(null, cause);
+        state.setVolatile(Source.FAILED);
+    }
+
+    /** The last slot that shards will read. Call it only once the ring is not open. */
+    long fixEnd() {
+        end.compareAndSet(UNFIXED, cursor.getCursor());
+        return end.get();
+    }
+
+    /** The last slot, claimed if not yet published, that a shard may read now. */
+    long readLimit() {
+        // In this order: a cursor that was read while the ring was open cannot lie beyond the end.
+        long claimed = cursor.getCursor();
+        return isOpen() ? claimed : end.get();
+    }
+
+    boolean endsAt(long sequence) {
+        return !isOpen() && end.get() == sequence;
+    }
+
+    /** What to tell the sender of the message that it has just published, starting at this slot. */
+    long outcome(long sequence) {
+        return isOpen() || (!hasFailed() && sequence <= fixEnd()) ? sequence + 1 : code();
+    }
+
+    void throwIfFailed() {
+        Throwable cause = failure.get();
+        if (cause != null) {
+            throw new EngineFailedException(cause);
+        }
+    }
+}

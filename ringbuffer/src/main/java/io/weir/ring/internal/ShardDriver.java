@@ -1,0 +1,118 @@
+package io.weir.ring.internal;
+
+import com.lmax.disruptor.Sequence;
+import com.lmax.disruptor.Sequencer;
+import io.weir.Message;
+import io.weir.internal.engine.Shard;
+
+/** Feeds one shard from the ring, a bounded step at a time, on whichever one thread calls it. */
+public final class ShardDriver {
+    /** Long enough to hide the cache misses on the cursor and on {@link #handled}. */
+    private static final int MOST_SLOTS_A_STEP = 256;
+
+    private final Shard shard;
+    private final int number;
+    private final Sequencer sequencer;
+    private final SlotCodec codec;
+    private final Lifecycle lifecycle;
+    private final int slotsAStep;
+    private final Message message = new Message();
+
+    /** The last slot that is done with. Passing a barrier is what acknowledges it. */
+    private final Sequence handled = new Sequence();
+
+    private volatile boolean stopped;
+
+    ShardDriver(Shard shard, int number, Ring ring) {
+        this.shard = shard;
+        this.number = number;
+        this.sequencer = ring.sequencer();
+        this.codec = ring.codec();
+        this.lifecycle = ring.lifecycle();
+        this.slotsAStep = Math.min(MOST_SLOTS_A_STEP, (sequencer.getBufferSize() + 3) / 4);
+        sequencer.addGatingSequences(handled);
+    }
+
+    /**
+     * Handles some messages, or with none waiting some due work, and stops the shard once the engine has ended. Only a
+     * barrier and the end do all due work. What the shard throws fails the engine and is not thrown from here.
+     *
+     * @return how much it did; zero if there was nothing to do
+     */
+    public int step() {
+        if (stopped) {
+            return 0;
+        }
+        try {
+            if (!lifecycle.hasFailed()) {
+                if (!lifecycle.endsAt(handled.get())) {
+                    int slots = poll();
+                    return slots > 0 ? slots : shard.work();
+                }
+                shard.drain();
+            }
+        } catch (Throwable cause) {
+            lifecycle.fail(cause);
+        }
+        stop();
+        return 1;
+    }
+
+    /** Whether the shard has delivered its last output and freed its spill. */
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    private int poll() {
+        long first = handled.get() + 1;
+        // With several producers the sequencer tests each slot up to the limit, so the limit must be near.
+        long limit = Math.min(lifecycle.readLimit(), first + slotsAStep - 1);
+        long last = sequencer.getHighestPublishedSequence(first, limit);
+        if (last < first) {
+            return 0;
+        }
+        long next = first;
+        boolean more = true;
+        while (more && next <= last) {
+            long tag = codec.tag(next);
+            more = handle(next, tag);
+            next += SlotCodec.slots(tag);
+        }
+        handled.set(next - 1);
+        return (int) (next - first);
+    }
+
+    /** Returns false if the step should end here, because somebody may be waiting for this slot. */
+    private boolean handle(long sequence, long tag) {
+        if (!SlotCodec.isMessage(tag)) {
+            control(SlotCodec.kind(tag), codec.argument(sequence));
+            return false;
+        }
+        if (SlotCodec.isFor(tag, number)) {
+            codec.read(sequence, tag, message);
+            shard.accept(SlotCodec.source(tag), message);
+        } else {
+            shard.observe(SlotCodec.source(tag), SlotCodec.op(tag), codec.time(sequence));
+        }
+        return true;
+    }
+
+    private void control(int kind, long argument) {
+        switch (kind) {
+            case SlotCodec.FLUSH -> shard.drain();
+            case SlotCodec.MARK -> shard.mark(argument);
+            case SlotCodec.SKIP -> {}
+            default -> throw new IllegalStateException("a slot of unknown kind " + kind);
+        }
+    }
+
+    private void stop() {
+        try {
+            shard.close();
+        } catch (Throwable cause) {
+            lifecycle.fail(cause);
+        } finally {
+            stopped = true;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.weir.ring.internal;
+
+import io.weir.Counters;
+import io.weir.Engine;
+import io.weir.Plan;
+import io.weir.Side;
+import io.weir.Source;
+import io.weir.internal.engine.Shard;
+import io.weir.internal.engine.ShardCounters;
+import io.weir.internal.engine.Sources;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.agrona.concurrent.IdleStrategy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shards behind a ring. It has no threads until {@link #startThreads}; without them, its owner steps the {@link
+ * #drivers()}, and does so from the ring's idle strategy whenever a call has to wait.
+ */
+public final class ShardedEngine implements Engine {
+    private final Ring ring;
+    private final Sources numbering;
+    private final List<RingSource> sources;
+    private final List<ShardDriver> drivers;
+    private final ShardThreads threads;
+    private final Counters counters;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    /** Takes over an unused ring and open shards. */
+    public ShardedEngine(Plan<?> plan, Ring ring, List<Shard> shards) {
+        this.ring = ring;
+        this.numbering = new Sources(plan);
+        this.threads = new ShardThreads(ring);
+        this.counters = new ShardCounters(shards, ring.sizeBytes());
+        this.sources = IntStream.range(0, numbering.count())
+                .mapToObj(number -> new RingSource(plan, number, ring, threads, shards.size()))
+                .toList();
+        this.drivers = IntStream.range(0, shards.size())
+                .mapToObj(number -> new ShardDriver(shards.get(number), number, ring))
+                .toList();
+    }
+
+    /** Gives each shard a thread; a daemon if there is no factory. */
+    public void startThreads(@Nullable ThreadFactory factory) {
+        threads.start(drivers, factory);
+    }
+
+    public List<ShardDriver> drivers() {
+        return drivers;
+    }
+
+    @Override
+    public Source source(Side side, int index) {
+        return sources.get(numbering.number(side, index));
+    }
+
+    @Override
+    public Source source(int index) {
+        return sources.get(numbering.number(index));
+    }
+
+    @Override
+    public void flush() throws InterruptedException {
+        ring.awaitHandled(putBarrier(SlotCodec.FLUSH, 0));
+        ring.lifecycle().throwIfFailed();
+    }
+
+    @Override
+    public void mark(long mark) throws InterruptedException {
+        putBarrier(SlotCodec.MARK, mark);
+    }
+
+    @Override
+    public void finish() throws InterruptedException {
+        threads.refuseListener();
+        for (RingSource source : sources) {
+            if (!source.isFinished()) {
+                taken(source.finish());
+            }
+        }
+        flush();
+    }
+
+    @Override
+    public Counters counters() {
+        return counters;
+    }
+
+    @Override
+    public void close() {
+        threads.refuseListener();
+        boolean first = closed.compareAndSet(false, true);
+        if (first) {
+            ring.lifecycle().close();
+            if (ring.isSingleProducer()) {
+                threads.awaitUnfencedPublication();
+            }
+            ring.lifecycle().fixEnd();
+        }
+        threads.join();
+        awaitDrivers();
+        if (first) {
+            ring.lifecycle().throwIfFailed();
+        }
+    }
+
+    /** Threads have stopped their drivers by the time they end, so this waits only where there are none. */
+    private void awaitDrivers() {
+        for (ShardDriver driver : drivers) {
+            if (!driver.isStopped()) {
+                IdleStrategy idle = ring.beginWait();
+                while (!driver.isStopped()) {
+                    idle.idle();
+                }
+            }
+        }
+    }
+
+    private long putBarrier(int kind, long argument) throws InterruptedException {
+        threads.refuseListener();
+        return taken(ring.putBarrier(kind, argument));
+    }
+
+    private long taken(long position) {
+        if (position < 0) {
+            ring.lifecycle().throwIfFailed();
+            throw new IllegalStateException("the engine is closed");
+        }
+        return position;
+    }
+}

@@ -1,0 +1,213 @@
+package io.weir.ring.internal;
+
+import io.weir.Key;
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.internal.engine.Keys;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * The ring's storage, and the one place that knows how a message lies in it. A slot is a header in one array and a
+ * stretch of body in another, so a shard skips another's message without touching its bytes.
+ *
+ * <pre>
+ *  header word 0  tag: slots (24 bits) | source (20) | shard (12) | flags (4) | kind (4)
+ *         word 1  time, or a barrier's argument
+ *         word 2  id
+ *         word 3  a long key, or the length of a byte key
+ *         word 4  a payload of eight bytes; with a body, dependency count (32 bits) | payload length (32)
+ *
+ *  body           byte key, dependencies, payload
+ * </pre>
+ *
+ * <p>A long key with an eight-byte payload needs no body. A body that is longer than one slot's runs on through the
+ * next slots', whose headers go unused. The array has room past its last slot, so that no body wraps.
+ */
+final class SlotCodec {
+    // The kinds below these are the ordinals of Op.
+    static final int FLUSH = 13;
+    static final int MARK = 14;
+    static final int SKIP = 15;
+
+    private static final int TIME = 1;
+    private static final int ID = 2;
+    private static final int KEY = 3;
+    private static final int CONTENT = 4;
+    private static final int HEADER_WORDS = 5;
+
+    private static final int KIND_MASK = 0xF;
+    private static final long KEYED = 1 << 4;
+    private static final long BYTE_KEY = 1 << 5;
+    private static final long HAS_BODY = 1 << 6;
+    private static final int SHARD_SHIFT = 8;
+    private static final int SOURCE_SHIFT = 20;
+    private static final int SLOTS_SHIFT = 40;
+
+    private static final int LEAST_SLOT_BODY_BYTES = 64;
+
+    /** Keeps the first slot off the cache lines of the array's length, which every bounds check reads. */
+    private static final int PAD_BYTES = 128;
+
+    private static final Op[] OPS = Op.values();
+    private static final VarHandle BODY_LONG =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private final long[] headers;
+    private final byte[] bodies;
+    private final int slotMask;
+    private final int slotBodyBytes;
+
+    SlotCodec(int slots, int maxPayloadBytes) {
+        int largestBody = Key.MAX_BYTES + Message.MAX_DEPENDENCIES * Long.BYTES + maxPayloadBytes;
+        this.slotMask = slots - 1;
+        this.slotBodyBytes = Math.max(LEAST_SLOT_BODY_BYTES, (largestBody + slots - 1) / slots);
+        this.headers = new long[slots * HEADER_WORDS + 2 * PAD_BYTES / Long.BYTES];
+        this.bodies = new byte[PAD_BYTES + (slots - 1) * slotBodyBytes + largestBody];
+    }
+
+    long sizeBytes() {
+        return (long) headers.length * Long.BYTES + bodies.length;
+    }
+
+    /** The tag of a valid message, which says how many slots to claim for it. */
+    long tagOf(Message message, int source, int shards) {
+        Op op = message.op();
+        long tag = kindOf(op) | (long) source << SOURCE_SHIFT;
+        if (!Keys.isKeyed(op)) {
+            return tag | 1L << SLOTS_SHIFT;
+        }
+        Key key = message.key();
+        tag |= KEYED | (shards == 1 ? 0 : (long) Keys.shardOf(key, shards) << SHARD_SHIFT);
+        int payloadBytes = message.payload().length();
+        if (key.isLong() && payloadBytes == Long.BYTES && message.dependencyCount() == 0) {
+            return tag | 1L << SLOTS_SHIFT;
+        }
+        int bodyBytes = (key.isLong() ? 0 : key.length()) + message.dependencyCount() * Long.BYTES + payloadBytes;
+        long slots = bodyBytes <= slotBodyBytes ? 1 : (bodyBytes + slotBodyBytes - 1) / slotBodyBytes;
+        return tag | HAS_BODY | (key.isLong() ? 0 : BYTE_KEY) | slots << SLOTS_SHIFT;
+    }
+
+    void write(long sequence, long tag, Message message) {
+        int header = header(sequence);
+        headers[header] = tag;
+        headers[header + TIME] = message.time();
+        if ((tag & KEYED) == 0) {
+            return;
+        }
+        headers[header + ID] = message.id();
+        headers[header + KEY] =
+                (tag & BYTE_KEY) == 0 ? message.key().getLong(0) : message.key().length();
+        headers[header + CONTENT] =
+                (tag & HAS_BODY) == 0 ? message.payload().getLong(0) : writeBody(body(sequence), tag, message);
+    }
+
+    /** Writes something that is not a message: a barrier, or slots to skip. */
+    void writeControl(long sequence, int kind, int slots, long argument) {
+        int header = header(sequence);
+        headers[header] = kind | (long) slots << SLOTS_SHIFT;
+        headers[header + TIME] = argument;
+    }
+
+    /** Fills in the fields that count for the message's op. Its payload may refer to the slots. */
+    void read(long sequence, long tag, Message message) {
+        int header = header(sequence);
+        // Storing a reference marks a card, and producers may be marking the same cache line of cards.
+        if (message.op() != op(tag)) {
+            message.op(op(tag));
+        }
+        message.time(headers[header + TIME]);
+        if ((tag & KEYED) == 0) {
+            return;
+        }
+        message.id(headers[header + ID]).clearDependencies();
+        if ((tag & HAS_BODY) == 0) {
+            message.key(headers[header + KEY]).payload(headers[header + CONTENT]);
+        } else {
+            readBody(body(sequence), tag, headers[header + KEY], headers[header + CONTENT], message);
+        }
+    }
+
+    long tag(long sequence) {
+        return headers[header(sequence)];
+    }
+
+    long time(long sequence) {
+        return headers[header(sequence) + TIME];
+    }
+
+    long argument(long sequence) {
+        return time(sequence);
+    }
+
+    static int kind(long tag) {
+        return (int) tag & KIND_MASK;
+    }
+
+    static boolean isMessage(long tag) {
+        return kind(tag) < FLUSH;
+    }
+
+    static Op op(long tag) {
+        return OPS[kind(tag)];
+    }
+
+    /** Whether a shard takes the message whole: it has no key, or a key of that shard. */
+    static boolean isFor(long tag, int shard) {
+        return (tag & KEYED) == 0 || field(tag, SHARD_SHIFT, SOURCE_SHIFT) == shard;
+    }
+
+    static int source(long tag) {
+        return field(tag, SOURCE_SHIFT, SLOTS_SHIFT);
+    }
+
+    static int slots(long tag) {
+        return (int) (tag >>> SLOTS_SHIFT);
+    }
+
+    private long writeBody(int start, long tag, Message message) {
+        int at = start;
+        if ((tag & BYTE_KEY) != 0) {
+            message.key().copyTo(bodies, at);
+            at += message.key().length();
+        }
+        for (int i = 0; i < message.dependencyCount(); i++, at += Long.BYTES) {
+            BODY_LONG.set(bodies, at, message.dependency(i));
+        }
+        message.payload().copyTo(bodies, at);
+        return (long) message.dependencyCount() << Integer.SIZE
+                | message.payload().length();
+    }
+
+    private void readBody(int start, long tag, long key, long content, Message message) {
+        int at = start;
+        if ((tag & BYTE_KEY) == 0) {
+            message.key(key);
+        } else {
+            message.key(bodies, at, (int) key);
+            at += (int) key;
+        }
+        for (long left = content >>> Integer.SIZE; left > 0; left--, at += Long.BYTES) {
+            message.after((long) BODY_LONG.get(bodies, at));
+        }
+        message.payload(bodies, at, (int) content);
+    }
+
+    private int header(long sequence) {
+        return PAD_BYTES / Long.BYTES + ((int) sequence & slotMask) * HEADER_WORDS;
+    }
+
+    private int body(long sequence) {
+        return PAD_BYTES + ((int) sequence & slotMask) * slotBodyBytes;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+    private static int kindOf(Op op) {
+        return op.ordinal();
+    }
+
+    private static int field(long tag, int fromBit, int toBit) {
+        return (int) (tag >>> fromBit) & ((1 << (toBit - fromBit)) - 1);
+    }
+}
