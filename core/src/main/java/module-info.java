@@ -7,6 +7,9 @@ module io.weir {
 
     exports io.weir;
     exports io.weir.local;
+    exports io.weir.snapshot;
+    exports io.weir.internal.snapshot to
+            io.weir.ring;
     exports io.weir.internal.engine to
             io.weir.ring;
     exports io.weir.internal.store to

@@ -1,5 +1,9 @@
 package io.weir;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
 /**
  * A running plan, on the caller's thread or behind a ring. Not for implementing.
  *
@@ -19,6 +23,16 @@ public interface Engine extends AutoCloseable {
 
     /** Sends a mark that reaches {@linkplain Listener#onMark every listener} at this point in the stream. */
     void mark(long mark) throws InterruptedException;
+
+    /**
+     * Saves the state at this point in the stream, and returns once it is safely on disk. The file is replaced in one
+     * step, so a crash leaves the old snapshot or the new. Shards pause while they write.
+     *
+     * @param offsets where the caller's inputs stand, or any other text that a restart will need. They describe the
+     *     snapshot only if no source sends between their being read and this call's return
+     * @throws IOException if the file cannot be written; an earlier one is left whole, and the engine runs on
+     */
+    void snapshot(Path file, Map<String, String> offsets) throws IOException, InterruptedException;
 
     /** Finishes every source that has not finished, which seals everything, and flushes. No source may be sending. */
     void finish() throws InterruptedException;

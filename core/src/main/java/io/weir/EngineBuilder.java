@@ -1,5 +1,6 @@
 package io.weir;
 
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class EngineBuilder<B extends EngineBuilder<B>> {
     private long memoryBytes = 64L << 20;
     private @Nullable Spill spill;
+    private @Nullable Path snapshot;
 
     /** For Weir's own builders. */
     protected EngineBuilder() {}
@@ -33,6 +35,20 @@ public abstract class EngineBuilder<B extends EngineBuilder<B>> {
     public B spill(Spill spill) {
         this.spill = Objects.requireNonNull(spill, "spill");
         return self();
+    }
+
+    /**
+     * Starts from a {@linkplain Engine#snapshot snapshot}, which may have been taken under any cap, spill and number of
+     * shards. One that cannot be used makes the start throw {@link SnapshotException}, before any listener is called.
+     */
+    public B restore(Path snapshot) {
+        this.snapshot = Objects.requireNonNull(snapshot, "snapshot");
+        return self();
+    }
+
+    /** {@return the snapshot to start from, if there is one} */
+    protected final Optional<Path> snapshot() {
+        return Optional.ofNullable(snapshot);
     }
 
     /** {@return the cap} */

@@ -1,6 +1,7 @@
 package io.weir;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,17 @@ public final class Join extends Plan<JoinRow> {
     /** {@return when rows become visible} */
     public Emit emit() {
         return emit;
+    }
+
+    @Override
+    void describe(Map<String, String> settings) {
+        settings.put("operator", "join");
+        settings.put(
+                "between",
+                (lower == UNBOUNDED_PAST ? "-inf" : lower) + "," + (upper == UNBOUNDED_FUTURE ? "inf" : upper));
+        settings.put("type", nameOf(type));
+        settings.put("match", nameOf(match));
+        settings.put("emit", nameOf(emit));
     }
 
     /** Builds a {@link Join}. */

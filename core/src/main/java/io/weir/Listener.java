@@ -1,5 +1,7 @@
 package io.weir;
 
+import java.util.Map;
+
 /**
  * Receives the output of one shard, on that shard's thread. All output of a key reaches one listener.
  *
@@ -31,4 +33,11 @@ public interface Listener<R extends Row> {
 
     /** Takes a {@linkplain Engine#mark mark}, after all output that earlier messages made due. */
     default void onMark(long mark) {}
+
+    /**
+     * Says that a {@linkplain Engine#snapshot snapshot} is being taken at this point, and with which offsets. An engine
+     * restored from it sends what follows this call and nothing before it, so this is where to commit output. The
+     * snapshot is not on disk yet, and may still fail.
+     */
+    default void onSnapshot(Map<String, String> offsets) {}
 }

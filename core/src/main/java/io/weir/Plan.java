@@ -1,6 +1,10 @@
 package io.weir;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -77,6 +81,35 @@ public abstract sealed class Plan<R extends Row> permits Join, Reorder {
     /** {@return the unit of event time, if declared} */
     public Optional<TimeUnit> timeUnit() {
         return Optional.ofNullable(timeUnit);
+    }
+
+    /**
+     * {@return every setting that bears on results, as text and in a fixed order} Settings that are absent are left
+     * out. A snapshot restores under a plan with equal settings, and under no other.
+     */
+    public final Map<String, String> settings() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        describe(settings);
+        lateness.ifPresent(span -> settings.put("lateness", Long.toString(span)));
+        keyLateness.ifPresent(span -> settings.put("keyLateness", Long.toString(span)));
+        maxJump.ifPresent(span -> settings.put("maxJump", Long.toString(span)));
+        settings.put("watermarks", nameOf(watermarks));
+        settings.put("dedup", nameOf(dedup));
+        settings.put("sources", rightSources > 0 ? leftSources + "," + rightSources : Integer.toString(leftSources));
+        timeUnit().ifPresent(unit -> settings.put("timeUnit", nameOf(unit)));
+        return Collections.unmodifiableMap(settings);
+    }
+
+    @Override
+    public final String toString() {
+        return settings().toString();
+    }
+
+    /** Adds {@code operator} and the operator's own settings. Snapshots hold them, so their text never changes. */
+    abstract void describe(Map<String, String> settings);
+
+    static String nameOf(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 
     static int checkSources(int count) {

@@ -1,6 +1,7 @@
 package io.weir;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /**
@@ -23,6 +24,12 @@ public final class Reorder extends Plan<ReorderRow> {
     /** {@return how far apart in time an event and one that it depends on may be; if empty, events may name none} */
     public OptionalLong horizon() {
         return horizon;
+    }
+
+    @Override
+    void describe(Map<String, String> settings) {
+        settings.put("operator", "reorder");
+        horizon.ifPresent(span -> settings.put("horizon", Long.toString(span)));
     }
 
     /** Builds a {@link Reorder}. */

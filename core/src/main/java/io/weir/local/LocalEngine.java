@@ -6,7 +6,9 @@ import io.weir.Listener;
 import io.weir.Plan;
 import io.weir.Row;
 import io.weir.internal.engine.CallerEngine;
+import io.weir.internal.engine.Restore;
 import io.weir.internal.engine.Shard;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -45,11 +47,13 @@ public final class LocalEngine {
          * {@return a new engine, which the caller must close}
          *
          * @throws IllegalArgumentException if the cap or the spill limit cannot work
-         * @throws java.io.UncheckedIOException if the spill directory cannot be used
+         * @throws java.io.UncheckedIOException if the spill directory or the snapshot cannot be read
+         * @throws io.weir.SnapshotException if the snapshot cannot be used
          */
         public Engine start(Listener<R> listener) {
             Shard shard = Shard.open(plan, memoryBytes(), spill().orElse(null), 1, unused -> listener)
                     .get(0);
+            snapshot().ifPresent(file -> Restore.from(file, plan, List.of(shard)));
             return new CallerEngine(plan, shard);
         }
     }

@@ -7,7 +7,11 @@ import io.weir.Message;
 import io.weir.Plan;
 import io.weir.Side;
 import io.weir.Source;
+import io.weir.internal.snapshot.SnapshotFile;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One shard, run by whichever thread calls it. */
@@ -17,7 +21,9 @@ public final class CallerEngine implements Engine {
     private static final int FAILED = 2;
     private static final int CLOSED = 3;
 
+    private final Plan<?> plan;
     private final Shard shard;
+    private final Runnable drain;
     private final Sources numbers;
     private final CallerSource[] sources;
     private final Counters counters;
@@ -26,12 +32,15 @@ public final class CallerEngine implements Engine {
     private @Nullable Throwable failure;
 
     public CallerEngine(Plan<?> plan, Shard shard) {
+        this.plan = plan;
         this.shard = shard;
+        drain = shard::drain;
         numbers = new Sources(plan);
         counters = new ShardCounters(List.of(shard), 0);
         sources = new CallerSource[numbers.count()];
         for (int number = 0; number < sources.length; number++) {
             sources[number] = new CallerSource(plan, number);
+            sources[number].startAs(shard);
         }
     }
 
@@ -47,13 +56,7 @@ public final class CallerEngine implements Engine {
 
     @Override
     public void flush() {
-        begin();
-        try {
-            shard.drain();
-            state = READY;
-        } catch (Throwable e) {
-            throw fail(e);
-        }
+        run(drain);
     }
 
     @Override
@@ -64,6 +67,15 @@ public final class CallerEngine implements Engine {
             state = READY;
         } catch (Throwable e) {
             throw fail(e);
+        }
+    }
+
+    @Override
+    public void snapshot(Path file, Map<String, String> offsets) throws IOException {
+        flush();
+        try (SnapshotFile snapshot = new SnapshotFile(file, plan, offsets)) {
+            run(() -> shard.snapshot(snapshot.writer()));
+            snapshot.commit();
         }
     }
 
@@ -92,6 +104,16 @@ public final class CallerEngine implements Engine {
             flush();
         } finally {
             state = CLOSED;
+        }
+    }
+
+    private void run(Runnable work) {
+        begin();
+        try {
+            work.run();
+            state = READY;
+        } catch (Throwable e) {
+            throw fail(e);
         }
     }
 

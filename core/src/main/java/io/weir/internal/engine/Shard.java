@@ -13,6 +13,10 @@ import io.weir.internal.memory.Memory;
 import io.weir.internal.memory.Tally;
 import io.weir.internal.memory.Tally.Count;
 import io.weir.internal.operator.Operator;
+import io.weir.internal.snapshot.Header;
+import io.weir.internal.snapshot.KeyLoader;
+import io.weir.internal.snapshot.KeySink;
+import io.weir.internal.snapshot.SnapshotWriter;
 import io.weir.internal.state.Agenda;
 import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.KeyTable;
@@ -32,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shard implements AutoCloseable {
     private final long engineCapBytes;
     private final Listener<?> listener;
+    private final Workspace workspace;
     private final Memory memory;
     private final Tally tally;
     private final Watermarks watermarks;
@@ -48,7 +53,7 @@ public final class Shard implements AutoCloseable {
         engineCapBytes = limits.engineCapBytes();
         tally = new Tally();
         memory = new Memory(limits.size(), store, tally);
-        Workspace workspace = Workspace.of(plan, memory, tally);
+        workspace = Workspace.of(plan, memory, tally);
         watermarks = workspace.watermarks();
         clocks = workspace.clocks();
         agenda = workspace.agenda();
@@ -124,6 +129,24 @@ public final class Shard implements AutoCloseable {
     public void mark(long mark) {
         drain();
         listener.onMark(mark);
+    }
+
+    /** Does all due work, tells the listener, and adds this shard's part to a snapshot. */
+    public void snapshot(SnapshotWriter writer) {
+        drain();
+        listener.onSnapshot(writer.offsets());
+        writer.addShard(workspace, agenda::keyAfter);
+    }
+
+    /** Whether a source had finished in the snapshot that this shard was restored from. */
+    public boolean isFinished(int source) {
+        return watermarks.isFinished(source);
+    }
+
+    KeySink loader(Header header) {
+        // Even with no keys, the restored frontier is progress that this listener has not heard of.
+        agenda.wake();
+        return new KeyLoader(workspace, keys, operator, header);
     }
 
     @Override

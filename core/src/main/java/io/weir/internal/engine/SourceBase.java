@@ -33,6 +33,11 @@ public abstract class SourceBase implements Source {
         return finished;
     }
 
+    /** Takes on the state in which a shard, which may have been restored, starts. */
+    public final void startAs(Shard shard) {
+        finished = shard.isFinished(number);
+    }
+
     /** Throws if the plan, or this source's state, does not allow the message. */
     protected final void check(Message message) {
         if (finished) {

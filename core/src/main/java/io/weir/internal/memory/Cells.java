@@ -43,6 +43,10 @@ public final class Cells {
         return MARK | (bits & LOW_47_BITS);
     }
 
+    public static long bitsOfMark(long cell) {
+        return cell & LOW_47_BITS;
+    }
+
     public static boolean isMark(long cell) {
         return (cell & ~LOW_47_BITS) == MARK;
     }

@@ -89,6 +89,10 @@ public final class Memory implements AutoCloseable {
         reservedPages = pages;
     }
 
+    public int reservedPages() {
+        return reservedPages;
+    }
+
     /** Keeps back room for work that must not fail later, or gives it up if the count is negative. */
     public void owe(long wordCount) {
         owedWords += wordCount;

@@ -38,6 +38,9 @@ public interface Operator {
      */
     boolean settle(long key, long frontier);
 
+    /** Hears of a key that has been loaded from a snapshot, to owe again the room that its sealing will need. */
+    default void restored(long key) {}
+
     /** The progress that may be promised once all work due before the stream's frontier is done. */
     long progressAt(long frontier);
 

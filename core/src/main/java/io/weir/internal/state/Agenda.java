@@ -62,7 +62,8 @@ public final class Agenda {
     /** Asks for a visit that only frees memory. Unless memory is short, any other visit will do instead. */
     public void cleanBy(long key, long due) {
         if (thrifty || !isListed(key)) {
-            sealBy(key, Math.max(due, watermarks.frontier()));
+            // Never a time that is due already, or the same visit could repeat for ever.
+            sealBy(key, Math.max(due, Math.max(watermarks.frontier(), START + 1)));
         }
     }
 
@@ -84,6 +85,11 @@ public final class Agenda {
 
     public boolean isListed(long key) {
         return byFrontier.dueOf(key) != Timers.UNSET;
+    }
+
+    /** Walks all keys while nothing changes: the one after this, the first after zero, and zero after the last. */
+    public long keyAfter(long key) {
+        return byFrontier.keyAfter(key == 0 ? START : byFrontier.dueOf(key), key);
     }
 
     public void cancel(long key) {

@@ -31,7 +31,15 @@ public final class KeyLayout {
         /** The root of a run whose entries have a cell as their third word. */
         CELL_RUN,
         /** As {@link #CELL_RUN}, and each entry counts as a held event. */
-        EVENT_RUN
+        EVENT_RUN;
+
+        public boolean isRun() {
+            return this == RUN || hasCells();
+        }
+
+        public boolean hasCells() {
+            return this == CELL_RUN || this == EVENT_RUN;
+        }
     }
 
     /**
@@ -58,6 +66,11 @@ public final class KeyLayout {
 
     public List<Field> fields() {
         return List.copyOf(fields);
+    }
+
+    /** The fields that a snapshot holds. */
+    public List<Field> savedFields() {
+        return fields.stream().filter(field -> field.kind() != Kind.TIMER).toList();
     }
 
     private int add(String name, Kind kind, long initial, int stride) {

@@ -6,8 +6,12 @@ import static io.weir.internal.time.Times.START;
 import io.weir.Plan;
 import io.weir.Side;
 import io.weir.WatermarkMode;
+import io.weir.internal.time.WatermarkState.SourceState;
+import io.weir.internal.time.WatermarkState.Status;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
 /**
  * The source, input and stream watermarks, and the stream's frontier. Every shard keeps its own from the same messages,
@@ -15,10 +19,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * message return whether an input or the stream watermark moved.
  */
 public final class Watermarks {
-    private static final byte ACTIVE = 0;
-    private static final byte IDLE = 1;
-    private static final byte FINISHED = 2;
-
     private final int leftSources;
     private final boolean hasLateness;
     private final long lateness;
@@ -28,7 +28,7 @@ public final class Watermarks {
     private final long maxJump;
 
     private final long[] ofSource;
-    private final byte[] states;
+    private final Status[] states;
 
     /** By source, the time of its last insert if that was a jump, and otherwise {@code START}. */
     private final long[] lastJump;
@@ -60,7 +60,8 @@ public final class Watermarks {
         ofSource = new long[leftSources + rightSources];
         Arrays.fill(ofSource, START);
         lastJump = ofSource.clone();
-        states = new byte[ofSource.length];
+        states = new Status[ofSource.length];
+        Arrays.fill(states, Status.ACTIVE);
         active = new Tournament[] {new Tournament(leftSources, START), new Tournament(rightSources, START)};
         unfinished = new int[] {leftSources, rightSources};
     }
@@ -113,15 +114,44 @@ public final class Watermarks {
     }
 
     public boolean onIdle(int source) {
-        return states[source] == ACTIVE && deactivate(source, IDLE);
+        return states[source] == Status.ACTIVE && deactivate(source, Status.IDLE);
     }
 
     public boolean onFinish(int source) {
-        if (states[source] == FINISHED) {
+        if (states[source] == Status.FINISHED) {
             return false;
         }
         unfinished[inputOf(source)]--;
-        return deactivate(source, FINISHED);
+        return deactivate(source, Status.FINISHED);
+    }
+
+    public boolean isFinished(int source) {
+        return states[source] == Status.FINISHED;
+    }
+
+    public WatermarkState save() {
+        List<SourceState> sources = IntStream.range(0, states.length)
+                .mapToObj(source -> new SourceState(states[source], ofSource[source], lastJump[source]))
+                .toList();
+        return new WatermarkState(ofStream, ofInput[0], ofInput[1], greatestLateness(), sources);
+    }
+
+    /** Takes on a saved state of the same plan, before any message. */
+    public void restore(WatermarkState saved) {
+        for (int source = 0; source < states.length; source++) {
+            SourceState state = saved.sources().get(source);
+            int input = inputOf(source);
+            states[source] = state.status();
+            ofSource[source] = state.watermark();
+            lastJump[source] = state.lastJump();
+            greatest[input] = Math.max(greatest[input], state.watermark());
+            active[input].set(indexInInput(source), state.status() == Status.ACTIVE ? state.watermark() : END);
+            unfinished[input] -= state.status() == Status.FINISHED ? 1 : 0;
+        }
+        ofInput[0] = saved.leftInput();
+        ofInput[1] = saved.rightInput();
+        greatestLateness.set(saved.greatestLateness());
+        setStream(saved.stream());
     }
 
     /** For any thread. */
@@ -152,19 +182,19 @@ public final class Watermarks {
     }
 
     private boolean raise(int source, long time) {
-        if (time <= ofSource[source] && states[source] == ACTIVE) {
+        if (time <= ofSource[source] && states[source] == Status.ACTIVE) {
             return false;
         }
         int input = inputOf(source);
         long watermark = Math.max(ofSource[source], time);
         ofSource[source] = watermark;
-        states[source] = ACTIVE;
+        states[source] = Status.ACTIVE;
         greatest[input] = Math.max(greatest[input], watermark);
         active[input].set(indexInInput(source), watermark);
         return refresh(input);
     }
 
-    private boolean deactivate(int source, byte state) {
+    private boolean deactivate(int source, Status state) {
         states[source] = state;
         active[inputOf(source)].set(indexInInput(source), END);
         return refresh(inputOf(source));

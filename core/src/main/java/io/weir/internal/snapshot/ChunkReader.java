@@ -1,0 +1,148 @@
+package io.weir.internal.snapshot;
+
+import io.weir.SnapshotException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Reads what a {@link ChunkWriter} wrote, and no byte more. Nothing of a chunk is used before its checksum holds. */
+final class ChunkReader {
+    private static final int PREAMBLE_BYTES = Long.BYTES + Integer.BYTES;
+
+    private final InputStream in;
+    private final MessageDigest digest = Format.newDigest();
+    private final ByteBuffer chunk = ByteBuffer.allocate(Format.CHUNK_BYTES + 2 * Integer.BYTES);
+    private final int version;
+    private long position;
+
+    ChunkReader(InputStream in) throws IOException {
+        this.in = in;
+        fill(0, Long.BYTES);
+        if (chunk.getLong(0) != Format.MAGIC) {
+            throw Format.damaged("it does not begin as a Weir snapshot does");
+        }
+        fill(Long.BYTES, 2 * Integer.BYTES);
+        verify(PREAMBLE_BYTES);
+        version = chunk.getInt(Long.BYTES);
+        if (version > Format.VERSION) {
+            throw new SnapshotException(
+                    SnapshotException.Problem.NEWER_FORMAT,
+                    "the snapshot has the newer format " + version + ", and this release reads up to format "
+                            + Format.VERSION);
+        }
+        if (version < 1) {
+            throw Format.damaged("there is no format " + version);
+        }
+        chunk.limit(0);
+    }
+
+    int version() {
+        return version;
+    }
+
+    byte getByte() throws IOException {
+        return next(1).get();
+    }
+
+    long getLong() throws IOException {
+        return next(Long.BYTES).getLong();
+    }
+
+    /** Reads a count or a length. */
+    int getSize(int most) throws IOException {
+        int size = next(Integer.BYTES).getInt();
+        if (size < 0 || size > most) {
+            throw Format.damaged("a size of " + size + " where the most is " + most);
+        }
+        return size;
+    }
+
+    void getBytes(byte[] target, int length) throws IOException {
+        for (int done = 0; done < length; ) {
+            int part = Math.min(length - done, next(1).remaining());
+            chunk.get(target, done, part);
+            done += part;
+        }
+    }
+
+    String getText() throws IOException {
+        byte[] bytes = new byte[getSize(Format.MOST_STRING_BYTES)];
+        getBytes(bytes, bytes.length);
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    <E extends Enum<E>> E getName(Class<E> type) throws IOException {
+        String name = getText();
+        for (E constant : type.getEnumConstants()) {
+            if (constant.name().equals(name)) {
+                return constant;
+            }
+        }
+        throw Format.damaged("it names an unknown " + type.getSimpleName());
+    }
+
+    Map<String, String> getMap() throws IOException {
+        Map<String, String> map = new LinkedHashMap<>();
+        for (int left = getSize(Integer.MAX_VALUE); left > 0; left--) {
+            map.put(getText(), getText());
+        }
+        return Collections.unmodifiableMap(map);
+    }
+
+    /** Checks that the content ends here and that the digest holds, and returns the digest in hexadecimal. */
+    String finish() throws IOException {
+        if (chunk.hasRemaining() || load() > 0) {
+            throw Format.damaged("it goes on past its counts");
+        }
+        byte[] expected = digest.digest();
+        fill(0, Format.DIGEST_BYTES);
+        if (!chunk.limit(Format.DIGEST_BYTES).rewind().equals(ByteBuffer.wrap(expected))) {
+            throw Format.damaged("its SHA-256 digest does not match its content");
+        }
+        return HexFormat.of().formatHex(expected);
+    }
+
+    private ByteBuffer next(int bytes) throws IOException {
+        if (!chunk.hasRemaining()) {
+            load();
+        }
+        if (chunk.remaining() < bytes) {
+            throw Format.damaged("its content ends early, near byte " + position);
+        }
+        return chunk;
+    }
+
+    private int load() throws IOException {
+        chunk.clear();
+        fill(0, Integer.BYTES);
+        int length = chunk.getInt(0);
+        if (length < 0 || length > Format.CHUNK_BYTES) {
+            throw Format.damaged("a chunk before byte " + position + " has an impossible length");
+        }
+        fill(Integer.BYTES, length + Integer.BYTES);
+        verify(Integer.BYTES + length);
+        chunk.limit(Integer.BYTES + length).position(Integer.BYTES);
+        return length;
+    }
+
+    private void verify(int length) {
+        if (chunk.getInt(length) != Format.checksum(chunk.array(), length)) {
+            throw Format.damaged("the checksum before byte " + position + " does not match");
+        }
+        digest.update(chunk.array(), 0, length + Integer.BYTES);
+    }
+
+    private void fill(int offset, int length) throws IOException {
+        int read = in.readNBytes(chunk.array(), offset, length);
+        position += read;
+        if (read < length) {
+            throw Format.damaged("it is cut off at byte " + position);
+        }
+    }
+}

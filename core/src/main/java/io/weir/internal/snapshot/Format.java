@@ -1,0 +1,48 @@
+package io.weir.internal.snapshot;
+
+import io.weir.SnapshotException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.zip.CRC32C;
+
+/** What the writer and the reader must agree on. */
+final class Format {
+    /** "WEIRSNAP" in ASCII. */
+    static final long MAGIC = 0x5745_4952_534E_4150L;
+
+    static final int VERSION = 1;
+    static final int CHUNK_BYTES = 64 << 10;
+    static final int DIGEST_BYTES = 32;
+
+    /** A little over the largest payload, since an event's content may hold values and dependencies too. */
+    static final int MOST_STRING_BYTES = 17 << 20;
+
+    static final byte END_OF_LIST = 0;
+    static final byte LONG_KEY = 1;
+    static final byte BYTE_KEY = 2;
+    static final byte ENTRY = 1;
+    static final byte MARKED_ENTRY = 2;
+
+    /** In a run with content, the word of each entry that holds it. */
+    static final int CONTENT_WORD = 2;
+
+    private Format() {}
+
+    static MessageDigest newDigest() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java runtime has SHA-256", e);
+        }
+    }
+
+    static int checksum(byte[] bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, length);
+        return (int) crc.getValue();
+    }
+
+    static SnapshotException damaged(String cause) {
+        return new SnapshotException(SnapshotException.Problem.DAMAGED, "the snapshot is damaged: " + cause);
+    }
+}
