@@ -5,6 +5,7 @@ import io.weir.EngineBuilder;
 import io.weir.Listener;
 import io.weir.Plan;
 import io.weir.Row;
+import io.weir.internal.engine.Restore;
 import io.weir.internal.engine.Shard;
 import io.weir.ring.internal.Ring;
 import io.weir.ring.internal.ShardedEngine;
@@ -98,12 +99,14 @@ public final class RingEngine {
          *
          * @param listeners gives the listener of each shard, counted from zero; it is called on this thread
          * @throws IllegalArgumentException if the cap cannot work for this many shards
-         * @throws java.io.UncheckedIOException if the spill directory cannot be used
+         * @throws java.io.UncheckedIOException if the spill directory or the snapshot cannot be read
+         * @throws io.weir.SnapshotException if the snapshot cannot be used
          */
         public Engine start(IntFunction<? extends Listener<R>> listeners) {
             Objects.requireNonNull(listeners, "listeners");
             Ring ring = new Ring(ringSlots, plan.maxPayloadBytes(), singleProducer, idleStrategies);
             List<Shard> opened = Shard.open(plan, memoryBytes(), spill().orElse(null), shards, listeners);
+            snapshot().ifPresent(file -> Restore.from(file, plan, opened));
             ShardedEngine engine = new ShardedEngine(plan, ring, opened);
             engine.startThreads(threadFactory);
             return engine;

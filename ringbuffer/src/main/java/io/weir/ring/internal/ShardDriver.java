@@ -15,6 +15,7 @@ public final class ShardDriver {
     private final Sequencer sequencer;
     private final SlotCodec codec;
     private final Lifecycle lifecycle;
+    private final PendingSnapshots snapshots;
     private final int slotsAStep;
     private final Message message = new Message();
 
@@ -23,7 +24,8 @@ public final class ShardDriver {
 
     private volatile boolean stopped;
 
-    ShardDriver(Shard shard, int number, Ring ring) {
+    ShardDriver(Shard shard, int number, Ring ring, PendingSnapshots snapshots) {
+        this.snapshots = snapshots;
         this.shard = shard;
         this.number = number;
         this.sequencer = ring.sequencer();
@@ -101,6 +103,7 @@ public final class ShardDriver {
         switch (kind) {
             case SlotCodec.FLUSH -> shard.drain();
             case SlotCodec.MARK -> shard.mark(argument);
+            case SlotCodec.SNAPSHOT -> snapshots.find(argument).ifPresent(shard::snapshot);
             case SlotCodec.SKIP -> {}
             default -> throw new IllegalStateException("a slot of unknown kind " + kind);
         }

@@ -8,7 +8,11 @@ import io.weir.Source;
 import io.weir.internal.engine.Shard;
 import io.weir.internal.engine.ShardCounters;
 import io.weir.internal.engine.Sources;
+import io.weir.internal.snapshot.SnapshotFile;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -20,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * #drivers()}, and does so from the ring's idle strategy whenever a call has to wait.
  */
 public final class ShardedEngine implements Engine {
+    private final Plan<?> plan;
+    private final PendingSnapshots snapshots = new PendingSnapshots();
     private final Ring ring;
     private final Sources numbering;
     private final List<RingSource> sources;
@@ -30,6 +36,7 @@ public final class ShardedEngine implements Engine {
 
     /** Takes over an unused ring and open shards. */
     public ShardedEngine(Plan<?> plan, Ring ring, List<Shard> shards) {
+        this.plan = plan;
         this.ring = ring;
         this.numbering = new Sources(plan);
         this.threads = new ShardThreads(ring);
@@ -38,8 +45,9 @@ public final class ShardedEngine implements Engine {
                 .mapToObj(number -> new RingSource(plan, number, ring, threads, shards.size()))
                 .toList();
         this.drivers = IntStream.range(0, shards.size())
-                .mapToObj(number -> new ShardDriver(shards.get(number), number, ring))
+                .mapToObj(number -> new ShardDriver(shards.get(number), number, ring, snapshots))
                 .toList();
+        sources.forEach(source -> source.startAs(shards.get(0)));
     }
 
     /** Gives each shard a thread; a daemon if there is no factory. */
@@ -70,6 +78,21 @@ public final class ShardedEngine implements Engine {
     @Override
     public void mark(long mark) throws InterruptedException {
         putBarrier(SlotCodec.MARK, mark);
+    }
+
+    @Override
+    public void snapshot(Path file, Map<String, String> offsets) throws IOException, InterruptedException {
+        threads.refuseListener();
+        try (SnapshotFile snapshot = new SnapshotFile(file, plan, offsets)) {
+            long ticket = snapshots.add(snapshot.writer());
+            try {
+                ring.awaitHandled(putBarrier(SlotCodec.SNAPSHOT, ticket));
+            } finally {
+                snapshots.remove(ticket);
+            }
+            ring.lifecycle().throwIfFailed();
+            snapshot.commit();
+        }
     }
 
     @Override

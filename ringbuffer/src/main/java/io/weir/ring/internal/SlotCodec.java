@@ -27,6 +27,7 @@ import java.nio.ByteOrder;
  */
 final class SlotCodec {
     // The kinds below these are the ordinals of Op.
+    static final int SNAPSHOT = 12;
     static final int FLUSH = 13;
     static final int MARK = 14;
     static final int SKIP = 15;
@@ -146,7 +147,7 @@ final class SlotCodec {
     }
 
     static boolean isMessage(long tag) {
-        return kind(tag) < FLUSH;
+        return kind(tag) < SNAPSHOT;
     }
 
     static Op op(long tag) {

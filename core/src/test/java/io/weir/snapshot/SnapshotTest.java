@@ -1,0 +1,190 @@
+package io.weir.snapshot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.weir.Engine;
+import io.weir.Join;
+import io.weir.JoinRow;
+import io.weir.Listener;
+import io.weir.Message;
+import io.weir.Reason;
+import io.weir.Side;
+import io.weir.SnapshotException;
+import io.weir.SnapshotException.Problem;
+import io.weir.local.FileSpill;
+import io.weir.local.LocalEngine;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SnapshotTest {
+    private static final Join PLAN = Join.builder().between(0, 5).lateness(10).build();
+
+    @TempDir
+    Path directory;
+
+    private Path file;
+    private final List<String> heard = new ArrayList<>();
+    private final Listener<JoinRow> listener = new Listener<>() {
+        @Override
+        public void onRow(JoinRow row) {
+            heard.add(row.left().payload().toText() + "+" + row.right().id());
+        }
+
+        @Override
+        public void onSnapshot(Map<String, String> offsets) {
+            heard.add("snapshot " + offsets);
+        }
+    };
+
+    @BeforeEach
+    void takeSnapshot() throws Exception {
+        file = directory.resolve("state.weir");
+        try (Engine engine = start(PLAN, null)) {
+            send(engine, Side.LEFT, 100, 1);
+            send(engine, Side.RIGHT, 99, 2);
+            engine.source(Side.LEFT, 0).finish();
+            engine.snapshot(file, Map.of("orders", "17"));
+        }
+        assertEquals(List.of("snapshot {orders=17}"), heard);
+        heard.clear();
+    }
+
+    @Test
+    void restoredEngineKeepsEventsFrontierCountersAndFinishedSources() throws Exception {
+        try (Engine engine = start(PLAN, file)) {
+            send(engine, Side.RIGHT, 88, 3);
+            send(engine, Side.RIGHT, 99, 2);
+            send(engine, Side.RIGHT, 103, 4);
+            assertThrows(IllegalStateException.class, () -> send(engine, Side.LEFT, 104, 5));
+            assertEquals(List.of("event 1+4"), heard);
+            assertEquals(1, engine.counters().refused(Reason.LATE));
+            assertEquals(1, engine.counters().refused(Reason.DUPLICATE));
+            assertEquals(3, engine.counters().accepted());
+        }
+    }
+
+    @Test
+    void manifestSaysWhereTheInputsStood() throws Exception {
+        Snapshot snapshot = Snapshot.read(file);
+        assertEquals(Map.of("orders", "17"), snapshot.offsets());
+        assertEquals(PLAN.settings(), snapshot.plan());
+        assertEquals(99, snapshot.watermark());
+        assertEquals(2, snapshot.counts().get("heldEvents"));
+    }
+
+    @Test
+    void everyTruncationAndEveryFlippedBitIsDetected() throws Exception {
+        byte[] whole = Files.readAllBytes(file);
+        for (int length = 0; length <= whole.length + 1; length++) {
+            if (length != whole.length) {
+                assertDamaged(Arrays.copyOf(whole, length));
+            }
+        }
+        for (int bit = 0; bit < whole.length * Byte.SIZE; bit++) {
+            byte[] flipped = whole.clone();
+            flipped[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
+            assertDamaged(flipped);
+        }
+    }
+
+    @Test
+    void damageAtTheVeryEndIsRefusedBeforeAnyOutput() throws Exception {
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length - 1]++;
+        Files.write(file, bytes);
+        assertRefused(PLAN, Problem.DAMAGED, "digest");
+    }
+
+    @Test
+    void differentPlanIsRefusedByTheSettingsName() {
+        assertRefused(
+                Join.builder().between(0, 5).lateness(11).build(),
+                Problem.DIFFERENT_PLAN,
+                "lateness is 10 there and 11 here");
+    }
+
+    @Test
+    void newerFormatIsRefusedAsSuch() throws Exception {
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).putInt(8, 2);
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes.array(), 0, 12);
+        Files.write(file, bytes.putInt(12, (int) checksum.getValue()).array());
+        assertRefused(PLAN, Problem.NEWER_FORMAT, "format 2");
+    }
+
+    @Test
+    void spilledStateRestoresUnderAnotherCapOrIsRefusedForLackOfRoom() throws Exception {
+        try (Engine engine = LocalEngine.builder(PLAN)
+                .memory(8 << 10)
+                .spill(FileSpill.in(directory))
+                .start(listener)) {
+            for (int id = 0; id < 50_000; id++) {
+                send(engine, Side.LEFT, id, id);
+            }
+            engine.snapshot(file, Map.of());
+        }
+        heard.clear();
+        assertRefused(PLAN, Problem.NO_ROOM, "more memory");
+        try (Engine engine = LocalEngine.builder(PLAN).restore(file).start(listener)) {
+            send(engine, Side.RIGHT, 1, 7);
+            assertEquals(List.of("event 0+7", "event 1+7"), heard);
+            assertEquals(50_001, engine.counters().heldEvents());
+        }
+    }
+
+    @Test
+    void fullDiskLeavesTheLastSnapshotAndTheEngine() throws Exception {
+        Path fullDevice = Path.of("/dev/full");
+        assumeTrue(Files.exists(fullDevice), "needs a device that is always full");
+        byte[] before = Files.readAllBytes(file);
+        Path partial = Files.createSymbolicLink(directory.resolve("state.weir.partial"), fullDevice);
+        try (Engine engine = start(PLAN, file)) {
+            assertThrows(IOException.class, () -> engine.snapshot(file, Map.of()));
+            assertArrayEquals(before, Files.readAllBytes(file));
+            assertFalse(Files.exists(partial));
+            send(engine, Side.RIGHT, 103, 4);
+            engine.snapshot(file, Map.of());
+            assertEquals(1, Snapshot.read(file).counts().get("rows"));
+        }
+    }
+
+    private void assertDamaged(byte[] bytes) throws IOException {
+        Files.write(file, bytes);
+        assertEquals(
+                Problem.DAMAGED,
+                assertThrows(SnapshotException.class, () -> Snapshot.read(file)).problem());
+    }
+
+    private void assertRefused(Join plan, Problem problem, String cause) {
+        SnapshotException refusal = assertThrows(SnapshotException.class, () -> start(plan, file));
+        assertEquals(problem, refusal.problem());
+        assertTrue(refusal.getMessage().contains(cause), refusal.getMessage());
+        assertEquals(List.of(), heard);
+    }
+
+    private Engine start(Join plan, Path snapshot) {
+        LocalEngine.Builder<JoinRow> builder = LocalEngine.builder(plan).memory(1 << 20);
+        return (snapshot == null ? builder : builder.restore(snapshot)).start(listener);
+    }
+
+    private static void send(Engine engine, Side side, long time, long id) throws InterruptedException {
+        byte[] payload = ("event " + id).getBytes(UTF_8);
+        engine.source(side, 0).put(new Message().key("k").time(time).id(id).payload(payload));
+    }
+}
