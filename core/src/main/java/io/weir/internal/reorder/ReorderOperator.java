@@ -1,104 +1,65 @@
 package io.weir.internal.reorder;
 
-import io.weir.Bytes;
-import io.weir.Key;
 import io.weir.Listener;
 import io.weir.Reorder;
 import io.weir.ReorderRow;
-import io.weir.internal.memory.Cursor;
+import io.weir.internal.memory.Memory;
 import io.weir.internal.operator.EventLog;
-import io.weir.internal.operator.EventView;
 import io.weir.internal.operator.LoggedOperator;
 import io.weir.internal.operator.Operator;
 import io.weir.internal.operator.Output;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.Budget;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
 
-/** Releases each key's events in order, as the frontier passes them. */
-public final class ReorderOperator extends LoggedOperator implements ReorderRow {
-    private final Workspace workspace;
-    private final EventLog log;
-    private final EventView view;
-    private final Output<ReorderRow> output;
+/**
+ * What the two reorders share: a log of the events that have not had their turn. An event is due exactly when a change
+ * to it would be late, so a message never meets one that is on its way out.
+ */
+public abstract class ReorderOperator extends LoggedOperator {
+    final Memory memory;
+    final Agenda agenda;
+    final Budget budget;
+    final EventLog log;
 
-    private ReorderOperator(Workspace workspace, Reorder plan, Output<ReorderRow> output) {
+    ReorderOperator(Workspace workspace, Reorder plan) {
         super(workspace, plan.dedup());
-        this.workspace = workspace;
-        this.output = output;
+        memory = workspace.memory();
+        agenda = workspace.agenda();
+        budget = workspace.budget();
         log = new EventLog(workspace, "events", plan.dedup(), time -> time, 0);
-        view = new EventView(workspace.memory());
     }
 
     public static Operator create(Workspace workspace, Reorder plan, Output<ReorderRow> output, Listener<?> listener) {
-        if (plan.horizon().isPresent()) {
-            throw new IllegalArgumentException("horizon is not supported yet");
-        }
-        return new ReorderOperator(workspace, plan, output);
+        return plan.horizon().isPresent()
+                ? new DependencyOrder(workspace, plan, output, listener)
+                : new TimeOrder(workspace, plan, output);
     }
 
+    /** Does the key's due work while the budget remains, and returns when more is due, or {@code END} for never. */
+    abstract long releaseDue(long key, long frontier);
+
     @Override
-    protected EventLog log(int input) {
+    protected final EventLog log(int input) {
         return log;
     }
 
     @Override
-    protected void arrived(long key, int input, long entry) {
-        workspace.agenda().sealBy(key, workspace.memory().get(entry));
-    }
-
-    @Override
-    protected void leaving(long key, int input, long entry) {}
-
-    @Override
-    public boolean settle(long key, long frontier) {
-        Cursor cursor = log.cursor();
-        while (cursor.first(log.events().root(key))
-                && cursor.major() < frontier
-                && workspace.budget().remains()) {
-            if (log.events().isLive(cursor.entry())) {
-                view.point(key, cursor.entry());
-                output.send(this);
-            }
-            log.remove(key);
-            workspace.budget().spend(1);
-        }
-        long due = cursor.isValid() ? cursor.major() : Times.END;
-        workspace.agenda().sealBy(key, due);
+    public final boolean settle(long key, long frontier) {
+        long due = releaseDue(key, frontier);
+        agenda.sealBy(key, due);
         return settleRetracted(key, 0, frontier) || due != Times.END;
     }
 
     @Override
-    public long progressAt(long frontier) {
-        return frontier;
-    }
-
-    @Override
-    public int insertionsAMessage() {
+    public final int insertionsAMessage() {
+        // The event, its id or retraction, and the key's timer.
         return 3;
     }
 
-    @Override
-    public int diff() {
-        return 1;
-    }
-
-    @Override
-    public Key key() {
-        return view.key();
-    }
-
-    @Override
-    public long time() {
-        return view.time();
-    }
-
-    @Override
-    public long id() {
-        return view.id();
-    }
-
-    @Override
-    public Bytes payload() {
-        return view.payload();
+    /** Puts the log's cursor on the key's oldest event and returns its time, or {@code END} if there is none. */
+    final long oldestTime(long key) {
+        return log.cursor().first(log.events().root(key)) ? log.cursor().major() : Times.END;
     }
 }

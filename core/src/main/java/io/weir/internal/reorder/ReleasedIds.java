@@ -1,0 +1,57 @@
+package io.weir.internal.reorder;
+
+import io.weir.internal.memory.Cursor;
+import io.weir.internal.state.KeyLayout;
+import io.weir.internal.state.Workspace;
+import io.weir.internal.time.Times;
+
+/** The events that each key has released within the horizon: as (id, time) to find, and as (time, id) to forget. */
+final class ReleasedIds {
+    private static final int STRIDE = 2;
+
+    /** What one released event takes. */
+    static final int WORDS = 2 * STRIDE;
+
+    private final long horizon;
+    private final Promises promises;
+    private final Cursor cursor;
+    private final int byId;
+    private final int byTime;
+
+    ReleasedIds(Workspace workspace, long horizon, Promises promises) {
+        this.horizon = horizon;
+        this.promises = promises;
+        cursor = new Cursor(workspace.blocks(), STRIDE);
+        byId = workspace.layout().addRun("releasedById", KeyLayout.Kind.RUN, STRIDE);
+        byTime = workspace.layout().addRun("releasedByTime", KeyLayout.Kind.RUN, STRIDE);
+    }
+
+    void add(long key, long id, long time) {
+        if (cursor.find(key + byId, id, time)) {
+            promises.add(key, -WORDS);
+        } else {
+            cursor.insertHere(id, time);
+            cursor.insert(key + byTime, time, id);
+        }
+    }
+
+    /** Whether a dependency is met for an event whose turn it is, and which is therefore older than none of these. */
+    boolean meets(long key, long id, long time) {
+        return cursor.seek(key + byId, id, Times.behind(time, horizon)) && cursor.major() == id;
+    }
+
+    /** When the oldest can meet no more dependencies, or {@code END} if there is none. */
+    long due(long key) {
+        return cursor.first(key + byTime) ? Times.due(cursor.major(), horizon) : Times.END;
+    }
+
+    void forgetOldest(long key) {
+        cursor.first(key + byTime);
+        long time = cursor.major();
+        long id = cursor.minor();
+        cursor.remove();
+        cursor.find(key + byId, id, time);
+        cursor.remove();
+        promises.add(key, -WORDS);
+    }
+}
