@@ -6,7 +6,10 @@ import io.weir.JoinRow;
 import io.weir.Match;
 import io.weir.Message;
 import io.weir.Reason;
+import io.weir.internal.memory.CellBytes;
+import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.Cursor;
+import io.weir.internal.operator.EventRun;
 import io.weir.internal.operator.Output;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
@@ -18,10 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class AsOfJoin extends JoinOperator {
     private final boolean latest;
+    private final Cells cells;
+    private final CellBytes content;
 
     AsOfJoin(Workspace workspace, Join plan, Output<JoinRow> output) {
         super(workspace, plan, output);
         latest = plan.match() == Match.LATEST;
+        cells = workspace.cells();
+        content = new CellBytes(memory);
     }
 
     @Override
@@ -123,6 +130,10 @@ final class AsOfJoin extends JoinOperator {
     /** Moves the left events for which the right event at the log's cursor is best to it, or away from it. */
     private void handOver(long key, long entry, boolean arriving) {
         long older = neighbour(false);
+        if (latest && older != 0 && areEqual(entry, older)) {
+            // A copy, which only Dedup.NONE lets in, would replace each row with an equal one.
+            return;
+        }
         long newer = neighbour(true);
         long olderReachesTo = older == 0 ? Times.START : right.reach.last(memory.get(older));
         long newerReachesFrom = newer == 0 ? Times.END : right.reach.first(memory.get(newer));
@@ -142,6 +153,13 @@ final class AsOfJoin extends JoinOperator {
             long runnerUp = !hasRunnerUp ? 0 : latest ? older : newer;
             rematch(key, scan.entry(), arriving ? runnerUp : entry, arriving ? entry : runnerUp);
         }
+    }
+
+    private boolean areEqual(long entry, long other) {
+        return memory.get(entry) == memory.get(other)
+                && memory.get(entry + EventRun.ID) == memory.get(other + EventRun.ID)
+                && cells.holds(
+                        memory.get(entry + EventRun.CONTENT), content.wrap(memory.get(other + EventRun.CONTENT)));
     }
 
     private long neighbour(boolean newer) {
