@@ -38,6 +38,22 @@
       <artifactId>jackson-core</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -23,6 +23,12 @@ public record Case(String name, Path file, Trace trace, List<Map<String, Object>
                     rows.stream().map(Output::toJson).toList(),
                     refused.stream().map(refusal -> refusal.toJson(plan)).toList());
         }
+
+        /** Compares without regard to order. */
+        public void assertSameAs(Result expected, String where) {
+            Bag.<Object>of(rows).assertSameAs(Bag.of(expected.rows), where);
+            Bag.<Object>of(refused).assertSameAs(Bag.of(expected.refused), where);
+        }
     }
 
     public static List<Case> all() {
@@ -63,12 +69,11 @@ public record Case(String name, Path file, Trace trace, List<Map<String, Object>
             String where = name + ", flush " + i;
             Result result = results.get(i);
             Map<String, Object> wanted = expected.get(i);
-            if (wanted.get("events") instanceof List<?> events) {
-                assertEquals(byKey(events), byKey(result.rows()), where);
-            } else {
-                Bag.<Object>of(result.rows()).assertSameAs(Bag.of((List<?>) wanted.get("rows")), where);
+            List<?> rows = (List<?>) wanted.getOrDefault("rows", wanted.get("events"));
+            result.assertSameAs(new Result(rows, (List<?>) wanted.get("refused")), where);
+            if (wanted.containsKey("events")) {
+                assertEquals(byKey(rows), byKey(result.rows()), where);
             }
-            Bag.<Object>of(result.refused()).assertSameAs(Bag.of((List<?>) wanted.get("refused")), where);
         }
     }
 

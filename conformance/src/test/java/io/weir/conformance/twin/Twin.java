@@ -5,9 +5,11 @@ import static io.weir.conformance.twin.Times.big;
 import static io.weir.conformance.twin.Times.clamp;
 
 import io.weir.Reason;
+import io.weir.conformance.trace.Case;
 import io.weir.conformance.trace.Output;
 import io.weir.conformance.trace.Refused;
 import io.weir.conformance.trace.Step;
+import io.weir.conformance.trace.Trace;
 import io.weir.conformance.trace.TracePlan;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -43,6 +45,22 @@ public abstract class Twin {
             case "reorder" -> new ReorderTwin(plan);
             default -> throw new IllegalArgumentException("no twin for " + plan);
         };
+    }
+
+    /** The output so far at each flush of a trace and at its end, given room for everything. */
+    public static List<Case.Result> results(Trace trace) {
+        TracePlan plan = trace.plan();
+        Twin twin = of(plan);
+        List<Case.Result> results = new ArrayList<>();
+        for (Step step : trace.steps()) {
+            twin.apply(step, false);
+            if (step.kind() == Step.Kind.FLUSH) {
+                results.add(Case.Result.of(plan, twin.rows(), twin.refused()));
+            }
+        }
+        twin.finish();
+        results.add(Case.Result.of(plan, twin.rows(), twin.refused()));
+        return results;
     }
 
     /** The visible rows of one key, given its live events in order of time, id and arrival. */

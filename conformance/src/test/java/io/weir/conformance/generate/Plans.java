@@ -1,0 +1,107 @@
+package io.weir.conformance.generate;
+
+import io.weir.conformance.trace.TracePlan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Makes plans: every combination of an operator's named settings, with its numbers left to chance. */
+public final class Plans {
+    private static final long HUGE = Long.MAX_VALUE - 1;
+
+    private Plans() {}
+
+    /** Plans that lack only their numbers. */
+    public static List<TracePlan> variants(String operator) {
+        List<TracePlan> plans = cross(List.of(TracePlan.of(operator)), "dedup", "exact", "first", "last", "none");
+        if (operator.equals("reorder")) {
+            return plans;
+        }
+        plans = cross(plans, "emit", "eager", "speculative", "final");
+        if (operator.equals("window")) {
+            return cross(plans, "kind", "tumbling", "sliding", "session");
+        }
+        List<TracePlan> joins = cross(plans, "type", "inner", "left", "right", "full");
+        joins.addAll(cross(cross(plans, "type", "inner", "left"), "match", "latest", "earliest"));
+        return joins;
+    }
+
+    public static TracePlan complete(TracePlan variant, Shape shape, Dice dice) {
+        TracePlan plan = withWatermarks(variant, shape, dice);
+        return switch (plan.operator()) {
+            case "join" -> withBounds(plan, shape, dice);
+            case "window" -> withWindow(plan, shape, dice);
+            default -> dice.oneIn(4) ? plan : plan.with("horizon", span(shape, dice, shape.isLarge() ? 200 : 20));
+        };
+    }
+
+    private static List<TracePlan> cross(List<TracePlan> plans, String setting, String... words) {
+        List<TracePlan> crossed = new ArrayList<>();
+        for (TracePlan plan : plans) {
+            for (String word : words) {
+                crossed.add(plan.with(setting, word));
+            }
+        }
+        return crossed;
+    }
+
+    private static TracePlan withWatermarks(TracePlan variant, Shape shape, Dice dice) {
+        TracePlan plan = variant.with(
+                "sources",
+                variant.inputs().stream()
+                        .map(input -> dice.pick(1L, 1L, 2L, 3L))
+                        .toList());
+        if (!dice.oneIn(4)) {
+            plan = plan.with("lateness", lateness(shape, dice));
+        }
+        if (dice.oneIn(3)) {
+            plan = plan.with("keyLateness", lateness(shape, dice));
+        }
+        if (dice.oneIn(5)) {
+            plan = plan.with("maxJump", span(shape, dice, shape.disorder));
+        }
+        return dice.oneIn(7) ? plan.with("watermarks", "manual") : plan;
+    }
+
+    private static long lateness(Shape shape, Dice dice) {
+        return shape.isLarge()
+                ? dice.between(shape.disorder * 3 / 4, shape.disorder * 5 / 4)
+                : span(shape, dice, 2 * shape.disorder);
+    }
+
+    private static TracePlan withBounds(TracePlan plan, Shape shape, Dice dice) {
+        int reach = shape == Shape.WIDE ? 300 : shape.isLarge() ? 4 : 10;
+        long one = span(shape, dice, reach) * dice.pick(-1, -1, 1);
+        long other = dice.oneIn(8) ? one : span(shape, dice, reach) * dice.pick(-1, 1, 1);
+        Long lower = Math.min(one, other);
+        Long upper = Math.max(one, other);
+        // On a hot key most unbounded joins have rows by the million; those that look away from their match do not.
+        boolean anyEnd = !shape.isLarge()
+                || shape == Shape.WIDE
+                || (!plan.match().equals("all") && plan.emit().equals("final"));
+        if (plan.match().equals("latest") ? dice.oneIn(2) : anyEnd && dice.oneIn(8)) {
+            lower = null;
+        }
+        if (plan.match().equals("earliest") ? dice.oneIn(2) : anyEnd && dice.oneIn(8)) {
+            upper = null;
+        }
+        return plan.with("between", Arrays.asList(lower, upper));
+    }
+
+    private static TracePlan withWindow(TracePlan plan, Shape shape, Dice dice) {
+        String kind = plan.word("kind", "");
+        if (kind.equals("session")) {
+            return plan.with("gap", Math.max(1, span(shape, dice, shape == Shape.WIDE ? 200 : 6)));
+        }
+        long size = Math.max(1, span(shape, dice, shape.isLarge() ? dice.pick(10, 300) : 15));
+        TracePlan sized = plan.with("size", size).with("offset", span(shape, dice, 20) * dice.pick(-1, 0, 1));
+        return kind.equals("sliding") ? sized.with("slide", Math.max(1, size / dice.between(1, 6))) : sized;
+    }
+
+    private static long span(Shape shape, Dice dice, int most) {
+        if (shape == Shape.EXTREME && dice.oneIn(3)) {
+            return dice.pick(HUGE, HUGE, HUGE / 2) - dice.between(0, 60);
+        }
+        return dice.oneIn(6) ? 0 : dice.between(0, most);
+    }
+}
