@@ -34,6 +34,7 @@
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.4.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -43,6 +44,13 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
+      <exclusions>
+        <!-- It only measures the terminal, and the bar has a fixed width. -->
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

@@ -1,5 +1,7 @@
 package io.weir.cli;
 
+import io.weir.cli.demo.DemoCommand;
+import io.weir.cli.join.JoinCommand;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
@@ -27,7 +29,9 @@ public final class Main {
 
     /** Runs the tool on the process's own streams, and exits. */
     public static void main(String[] args) {
-        System.exit(run(Console.system(), args));
+        Console console = Console.system();
+        Runtime.getRuntime().addShutdownHook(new Thread(console::abandon));
+        System.exit(run(console, args));
     }
 
     /** {@return the exit code of one run of the tool} It throws nothing. */
@@ -36,12 +40,15 @@ public final class Main {
             return commandLine(console, args).execute(args);
         } catch (RuntimeException | Error e) {
             return Failure.report(e, console);
+        } finally {
+            console.leftovers().remove();
         }
     }
 
-    @SuppressWarnings("UnusedVariable")
     private static Map<String, Supplier<Object>> commands(Console console) {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("demo", () -> new DemoCommand(console));
+        commands.put("join", () -> JoinCommand.spec(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);
         return commands;
     }

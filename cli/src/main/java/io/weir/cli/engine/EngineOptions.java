@@ -1,20 +1,35 @@
 package io.weir.cli.engine;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.weir.Engine;
+import io.weir.EngineBuilder;
 import io.weir.Listener;
 import io.weir.Plan;
 import io.weir.Row;
+import io.weir.Spill;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.shell.Sizes;
+import io.weir.local.FileSpill;
+import io.weir.local.LocalEngine;
+import io.weir.ring.RingEngine;
+import io.weir.spill.ChronicleSpill;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags for memory, spill and shards, as a picocli mixin. None of them changes a result. */
-@SuppressWarnings({"UnusedVariable", "DoNotCallSuggester"})
 public final class EngineOptions {
+    private static final long DEFAULT_MEMORY_BYTES = 256L << 20;
+
     @Option(
             names = "--memory",
             paramLabel = "SIZE",
@@ -25,7 +40,7 @@ public final class EngineOptions {
     @Option(
             names = "--spill",
             paramLabel = "DIR",
-            description = "Where state beyond the cap goes (default: the temporary directory).")
+            description = "Where state beyond the cap goes (default: a private temporary directory).")
     private @Nullable Path spillDirectory;
 
     @Option(
@@ -44,6 +59,14 @@ public final class EngineOptions {
             description = "Engine threads (default: 1); 0 runs it on the reading thread.")
     private int shards = 1;
 
+    private boolean spillIsCertain;
+
+    /** Sets a small default cap, and has the spill opened at the start so that no timing includes that. */
+    public void expectSpill(long defaultMemoryBytes) {
+        memoryBytes = memoryBytes == null ? defaultMemoryBytes : memoryBytes;
+        spillIsCertain = true;
+    }
+
     /** {@return how many listeners {@link #start} asks for} */
     public int listeners() {
         return Math.max(1, shards);
@@ -56,6 +79,72 @@ public final class EngineOptions {
      * @throws Failure if the flags cannot work
      */
     public <R extends Row> Engine start(Plan<R> plan, IntFunction<Listener<R>> listeners, Console console) {
-        throw Failure.of("this build has no engine");
+        if (shards < 0) {
+            throw Failure.usage("--shards must be 0 or more, not " + shards);
+        }
+        if (noSpill && (spillDirectory != null || spillLimitBytes != null)) {
+            throw Failure.usage("--no-spill cannot go with --spill or --spill-limit");
+        }
+        try {
+            return shards == 0
+                    ? configure(LocalEngine.builder(plan), console).start(listeners.apply(0))
+                    : configure(RingEngine.builder(plan), console)
+                            .shards(shards)
+                            .singleProducer()
+                            .start(listeners);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("the engine cannot start: " + e.getMessage());
+        }
+    }
+
+    /** Opens a nameless file beside the spill, for something of the tool's own that has outgrown its memory. */
+    public FileChannel openScratch(String purpose, Console console) throws IOException {
+        if (noSpill) {
+            throw Failure.usage(purpose + " needs the disk for this much input, which --no-spill forbids");
+        }
+        Path directory = directory(console);
+        Path file = Files.createTempFile(directory, "weir-", ".scratch");
+        return FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+    }
+
+    private <B extends EngineBuilder<B>> B configure(B builder, Console console) {
+        long heapBytes = Runtime.getRuntime().maxMemory();
+        if (memoryBytes != null && memoryBytes > heapBytes) {
+            throw Failure.usage("--memory " + Sizes.format(memoryBytes) + " is more than the JVM's heap of "
+                    + Sizes.format(heapBytes) + "; lower it, or raise the heap with JAVA_OPTS=-Xmx...");
+        }
+        builder.memory(memoryBytes == null ? Math.min(DEFAULT_MEMORY_BYTES, heapBytes / 3) : memoryBytes);
+        if (noSpill) {
+            return builder;
+        }
+        Spill spill = spillIn(directory(console), console);
+        return builder.spill(spillLimitBytes == null ? spill : spill.limit(spillLimitBytes));
+    }
+
+    private Spill spillIn(Path directory, Console console) {
+        Optional<String> unavailable = ChronicleSpill.unavailableReason();
+        if (unavailable.isPresent()) {
+            console.note("any spill goes to plain files, not Chronicle Map: " + unavailable.get());
+            return FileSpill.in(directory);
+        }
+        ChronicleSpill spill = ChronicleSpill.in(directory);
+        return spillIsCertain ? spill : spill.openOnDemand();
+    }
+
+    private synchronized Path directory(Console console) {
+        if (spillDirectory == null) {
+            try {
+                spillDirectory = console.leftovers().add(() -> Files.createTempDirectory("weir-"));
+            } catch (IOException e) {
+                throw Failure.of("cannot make a temporary directory (see --spill and --no-spill)", e);
+            }
+        }
+        if (!Files.isDirectory(spillDirectory) || !Files.isWritable(spillDirectory)) {
+            throw Failure.usage("the spill directory " + spillDirectory + " "
+                    + (!Files.exists(spillDirectory)
+                            ? "does not exist"
+                            : Files.isDirectory(spillDirectory) ? "is read-only" : "is not a directory"));
+        }
+        return spillDirectory;
     }
 }

@@ -8,6 +8,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 
 /** The three standard streams of one run. Commands use no others, so that a test can supply its own. */
@@ -15,30 +17,32 @@ public final class Console {
     private final InputStream in;
     private final OutputStream out;
     private final PrintStream err;
-    private final boolean terminal;
+    private final String terminals;
+    private final Leftovers leftovers = new Leftovers();
+    private volatile boolean abandoned;
 
     /** Makes a console that is not a terminal. */
     public Console(InputStream in, OutputStream out, OutputStream err) {
-        this(in, out, err, false);
+        this(in, out, err, "");
     }
 
-    /** Makes a console, and says whether a person is watching its standard error. */
-    public Console(InputStream in, OutputStream out, OutputStream err, boolean terminal) {
+    /** Makes a console, with the descriptors that are terminals: "1", "2" or "12". */
+    public Console(InputStream in, OutputStream out, OutputStream err, String terminals) {
         this.in = in;
         this.out = new StandardOutput(out);
         this.err = new PrintStream(err, true, StandardCharsets.UTF_8);
-        this.terminal = terminal;
+        this.terminals = terminals;
     }
 
     /** {@return the process's own streams} */
     public static Console system() {
-        // Java cannot tell whether standard error is a terminal; bin/weir can, and passes it on.
-        String told = System.getProperty("weir.terminal");
+        // Java cannot tell which streams are terminals. bin/weir passes it on, and Linux shows it without.
+        String told = System.getProperty("weir.terminals");
         return new Console(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                Boolean.parseBoolean(told));
+                told != null ? told : ifTerminal("1") + ifTerminal("2"));
     }
 
     /** {@return standard input, unbuffered} */
@@ -58,12 +62,40 @@ public final class Console {
 
     /** {@return whether a person is watching standard error} */
     public boolean isTerminal() {
-        return terminal;
+        return terminals.contains("2");
+    }
+
+    /** {@return whether a person is watching standard output} */
+    public boolean isOutputTerminal() {
+        return terminals.contains("1");
+    }
+
+    /** {@return the temporary files of this run} */
+    public Leftovers leftovers() {
+        return leftovers;
+    }
+
+    /** Cleans up as the process ends. The run may still be going, and its complaints about that are not shown. */
+    public void abandon() {
+        abandoned = true;
+        leftovers.remove();
     }
 
     /** Writes one line to standard error, under the tool's name. */
     public void note(String message) {
-        err.println("weir: " + message);
+        if (!abandoned) {
+            err.println("weir: " + message);
+        }
+    }
+
+    private static String ifTerminal(String descriptor) {
+        try {
+            String device =
+                    Files.readSymbolicLink(Path.of("/proc/self/fd", descriptor)).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") ? descriptor : "";
+        } catch (IOException notLinux) {
+            return "";
+        }
     }
 
     private static final class StandardOutput extends OutputStream {

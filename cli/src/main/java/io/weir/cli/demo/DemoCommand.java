@@ -1,0 +1,177 @@
+package io.weir.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weir.Counters;
+import io.weir.Engine;
+import io.weir.Join;
+import io.weir.JoinRow;
+import io.weir.Listener;
+import io.weir.Message;
+import io.weir.Refusal;
+import io.weir.Side;
+import io.weir.Source;
+import io.weir.cli.engine.EngineOptions;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.ExitCode;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.shell.Sizes;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.HdrHistogram.Histogram;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code weir demo}: a join through a stall, under a small cap, checked against a batch join. */
+@Command(
+        name = "demo",
+        description = "Joins generated trades and quotes through a feed stall, and checks the answer.",
+        footer = {"", "Here --memory is 2M by default, so that the stall must spill."},
+        mixinStandardHelpOptions = true,
+        sortOptions = false)
+public final class DemoCommand implements Callable<Integer> {
+    private static final int MOST_EVENTS = 50_000_000;
+    private static final int PACED_RATE = 200_000;
+    private static final Join PLAN = Join.builder()
+            .between(-Market.WINDOW_US, 0)
+            .lateness(Market.MAX_DELAY_US)
+            .build();
+
+    @Option(names = "--events", paramLabel = "N", description = "How many trades and quotes (default: 5000000).")
+    private int events = 5_000_000;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The generator's seed (default: 1).")
+    private long seed = 1;
+
+    @Mixin
+    private EngineOptions engineOptions = new EngineOptions();
+
+    private final Console console;
+
+    private record Outcome(Market.Answer answer, Counters counters, long elapsedNs, Histogram latencyNs) {}
+
+    public DemoCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (events < 1000 || events > MOST_EVENTS) {
+            throw Failure.usage("--events must be from 1000 to " + MOST_EVENTS);
+        }
+        engineOptions.expectSpill(2 << 20);
+        int stalled = events / 10;
+        print(
+                "Joining %,d trades and quotes of %,d symbols, up to %d ms out of order.",
+                events, Market.SYMBOLS, Market.MAX_DELAY_US / 1000);
+        print(
+                "A trade meets the quotes of the %d ms before it. Midway, the quotes stall for %,d events.%n",
+                Market.WINDOW_US / 1000, stalled);
+        Market day = new Market(events, stalled, seed);
+        Outcome fast = run(day, 0);
+        Counters counters = fast.counters();
+        print("rate      %.1f million events a second", 1e3 * events / fast.elapsedNs());
+        print(
+                "memory    %s at peak, under a cap of %s",
+                Sizes.format(counters.peakMemoryBytes()), Sizes.format(counters.memoryCapBytes()));
+        print(
+                "spill     %s at peak; %,d pages written, %,d read",
+                Sizes.format(counters.peakSpillBytes()), counters.pagesWritten(), counters.pagesRead());
+
+        // At full speed an event mostly waits in the queue, so latency needs a run of its own at a steady rate.
+        Market calm = new Market(Math.min(events, PACED_RATE), 0, seed);
+        Outcome paced = run(calm, 1_000_000_000 / PACED_RATE);
+        print(
+                "latency   %.1f us median, %.1f us at p99, from event to pair; %,d events a second, no stall",
+                paced.latencyNs().getValueAtPercentile(50) / 1e3,
+                paced.latencyNs().getValueAtPercentile(99) / 1e3,
+                PACED_RATE);
+
+        Market.Answer expected = day.batchJoin();
+        if (fast.answer().equals(expected) && paced.answer().equals(calm.batchJoin())) {
+            print("answer    %,d pairs, exactly those of a batch join", expected.pairs());
+            return ExitCode.DONE;
+        }
+        long refused = counters.refused() + paced.counters().refused();
+        print(
+                "answer    %,d pairs, NOT the %,d of a batch join; %,d events were refused",
+                fast.answer().pairs(), expected.pairs(), refused);
+        return refused > 0 ? ExitCode.INCOMPLETE : ExitCode.FAILED;
+    }
+
+    /** Sends a market with a gap between events, or at full speed. */
+    private Outcome run(Market market, long gapNs) throws InterruptedException {
+        List<Checker> checkers = new ArrayList<>();
+        try (Engine engine = engineOptions.start(
+                PLAN,
+                shard -> {
+                    checkers.add(new Checker(gapNs > 0));
+                    return checkers.get(shard);
+                },
+                console)) {
+            Source trades = engine.source(Side.LEFT, 0);
+            Source quotes = engine.source(Side.RIGHT, 0);
+            Message message = new Message();
+            long startNs = System.nanoTime();
+            long dueNs = startNs;
+            for (int id : market.arrivals) {
+                dueNs += gapNs;
+                while (gapNs > 0 && System.nanoTime() < dueNs) {
+                    Thread.onSpinWait();
+                }
+                message.key(market.symbols[id]).time(market.times[id]).id(id).payload(dueNs);
+                if ((market.isTrade[id] ? trades : quotes).put(message) < 0) {
+                    break;
+                }
+            }
+            engine.finish();
+            long elapsedNs = System.nanoTime() - startNs;
+            Checker all = new Checker(false);
+            checkers.forEach(all::add);
+            return new Outcome(new Market.Answer(all.pairs, all.checksum), engine.counters(), elapsedNs, all.latencyNs);
+        }
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod")
+    private void print(String format, Object... values) {
+        new PrintStream(console.out(), true, UTF_8).println(String.format(Locale.ROOT, format, values));
+    }
+
+    private static final class Checker implements Listener<JoinRow> {
+        private final Histogram latencyNs = new Histogram(2);
+        private final boolean timed;
+        private long pairs;
+        private long checksum;
+
+        Checker(boolean timed) {
+            this.timed = timed;
+        }
+
+        @Override
+        public void onRow(JoinRow row) {
+            pairs++;
+            checksum += Market.checksum(row.left().id(), row.right().id());
+            if (timed) {
+                // From when the later event was due, not when it was sent, so that a delayed sender counts too.
+                long dueNs = Math.max(
+                        row.left().payload().getLong(0), row.right().payload().getLong(0));
+                latencyNs.recordValue(Math.max(0, System.nanoTime() - dueNs));
+            }
+        }
+
+        @Override
+        public void onRefusal(Refusal refusal) {
+            // The answer's line reports them, from the counters.
+        }
+
+        void add(Checker other) {
+            pairs += other.pairs;
+            checksum += other.checksum;
+            latencyNs.add(other.latencyNs);
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package io.weir.cli.feed;
+
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.Side;
+import io.weir.cli.read.Input;
+import io.weir.cli.read.ReadSettings;
+import io.weir.cli.read.Readers;
+import io.weir.cli.read.RowReader;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.Decimal;
+import io.weir.cli.text.Slice;
+import io.weir.cli.text.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file as one source of events. A command opens its files, asks for any further columns, {@linkplain #survey
+ * surveys} them together, and says {@linkplain #content what a row carries}; a {@link Feed} then sends them.
+ */
+public final class EventFile implements AutoCloseable {
+    final Message message = new Message();
+
+    private final InputOptions options;
+    private final RowReader reader;
+    private final Survey survey;
+    private final @Nullable Side joinSide;
+    private final Condition[] conditions;
+    private final Column[] conditionColumns;
+    private final TimeColumn time;
+    private final Identity identity;
+    private final @Nullable TimeColumn arrival;
+    private final @Nullable Column diff;
+    private Consumer<Message> content = message -> {};
+
+    private EventFile(RowReader reader, InputOptions options, String timeName, @Nullable Side joinSide) {
+        this.options = options;
+        this.reader = reader;
+        this.joinSide = joinSide;
+        survey = new Survey(reader);
+        time = new TimeColumn(column(timeName), options.timeUnit, options.timeFormat, options.zone);
+        survey.times.add(time);
+        identity = new Identity(columns(options.key), columns(options.id), joinSide);
+        conditions = options.where.stream().map(Condition::new).toArray(Condition[]::new);
+        conditionColumns = new Column[conditions.length];
+        for (int i = 0; i < conditions.length; i++) {
+            String name = conditions[i].column();
+            conditionColumns[i] = conditions[i].isNumeric() ? numberColumn(name) : column(name);
+        }
+        diff = options.diff == null || options.diff.equals("none") ? null : column(options.diff);
+        arrival = options.arrival == null
+                ? null
+                : new TimeColumn(column(options.arrival), null, options.timeFormat, options.zone);
+        if (arrival != null) {
+            survey.times.add(arrival);
+        }
+    }
+
+    /**
+     * Opens a file and finds its columns.
+     *
+     * @param joinSide its side, or null outside a join
+     */
+    public static EventFile open(Input input, InputOptions options, int maxRowBytes, @Nullable Side joinSide) {
+        if (options.time == null) {
+            throw Failure.usage("--time must name the column of " + input.name() + " that holds the event time");
+        }
+        List<String> wanted = new ArrayList<>(options.key);
+        wanted.add(options.time);
+        wanted.addAll(options.id);
+        RowReader reader = Readers.open(
+                input, new ReadSettings(wanted, options.columns, separator(options), options.encoding, maxRowBytes));
+        try {
+            return new EventFile(reader, options, options.time, joinSide);
+        } catch (Failure e) {
+            reader.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Looks ahead in all files of a run, and settles how their times become ticks.
+     *
+     * @param spans every duration that the run will ask the scale about
+     */
+    public static TimeScale survey(List<EventFile> files, List<Span> spans) {
+        List<TimeColumn> arrivals = new ArrayList<>();
+        for (EventFile file : files) {
+            file.survey.run(file::passesFilter);
+            if (file.options.diff == null && file.survey.looksLikeChangelog()) {
+                throw Failure.usage(file.reader.input().name() + " starts with a diff column of 1 and -1; give --diff "
+                        + file.reader.columns().get(0)
+                        + " to apply its retractions, or --diff none to read it as data");
+            }
+            if (file.arrival != null) {
+                arrivals.add(file.arrival);
+            }
+        }
+        if (!arrivals.isEmpty() && arrivals.size() < files.size()) {
+            throw Failure.usage("--arrival must be given for every file, or for none");
+        }
+        TimeScale.align(arrivals);
+        return new TimeScale(files.stream().map(file -> file.time).toList(), spans);
+    }
+
+    /** {@return a column of text} Ask before the survey. */
+    public Column column(String name) {
+        Column column = new Column(reader, name, options);
+        survey.columns.add(column);
+        return column;
+    }
+
+    /** {@return a column whose decimal mark the survey will work out} Ask before the survey. */
+    public Column numberColumn(String name) {
+        Column column = column(name);
+        survey.numbers.add(column);
+        return column;
+    }
+
+    /** Sets what gives an insert its payload, and anything else but key, time and id, from the current row. */
+    public void content(Consumer<Message> fromRow) {
+        content = fromRow;
+    }
+
+    public RowReader reader() {
+        return reader;
+    }
+
+    public boolean hasId() {
+        return identity.hasId();
+    }
+
+    public boolean canRetract() {
+        return diff != null;
+    }
+
+    /** {@return what was worked out about the file that the user should know} */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        reader.notes().forEach(note -> notes.add(reader.input().name() + " " + note));
+        if (time.metClockChange()) {
+            notes.add(time + " has times that the clocks skipped or repeated; they took the offset before the change");
+        }
+        return notes;
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+
+    @Nullable
+    Side joinSide() {
+        return joinSide;
+    }
+
+    boolean passesFilter() {
+        for (int i = 0; i < conditions.length; i++) {
+            if (!conditions[i].holdsFor(conditionColumns[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Makes the current row into the message. */
+    void fillMessage() {
+        message.time(time.ticks());
+        identity.setKey(message);
+        message.id(identity.hasId() ? identity.id() : reader.line());
+        if (diff != null) {
+            message.op(opOf(diff));
+        }
+        content.accept(message);
+    }
+
+    boolean hasArrival() {
+        return arrival != null;
+    }
+
+    long arrival() {
+        return arrival == null ? 0 : arrival.ticks();
+    }
+
+    /** {@return the columns in which a retraction differs from the row that it retracts} */
+    List<String> bookkeepingColumns() {
+        List<String> names = new ArrayList<>();
+        if (diff != null) {
+            names.add(diff.name());
+        }
+        if (options.arrival != null) {
+            names.add(options.arrival);
+        }
+        return names;
+    }
+
+    private List<Column> columns(List<String> names) {
+        return names.stream().map(this::column).toList();
+    }
+
+    private static Op opOf(Column diff) {
+        Decimal number = diff.number();
+        double value = number == null ? 0 : number.toBigDecimal().doubleValue();
+        if (Math.abs(value) != 1) {
+            throw diff.bad(diff.text().quoted() + " is neither 1 nor -1");
+        }
+        return value > 0 ? Op.INSERT : Op.RETRACT;
+    }
+
+    private static @Nullable Character separator(InputOptions options) {
+        if (options.separator == null) {
+            return null;
+        }
+        String separator = options.separator.replaceFirst("^(tab|\\\\t)$", "\t");
+        if (!separator.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
+            throw Failure.usage("--separator takes one ASCII character or tab, not " + Slice.quote(separator));
+        }
+        return separator.charAt(0);
+    }
+}

@@ -1,0 +1,268 @@
+package io.weir.cli.feed;
+
+import io.weir.Engine;
+import io.weir.Join;
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.Plan;
+import io.weir.Side;
+import io.weir.cli.engine.Scratch;
+import io.weir.cli.read.BadRow;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.shell.Sizes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the rows of some files to an engine, on one thread. The next row comes from the file that is furthest behind,
+ * which keeps state small and makes a row late only against its own file; or by the arrival column, if there is one.
+ */
+public final class Feed implements AutoCloseable {
+    private static final int ROWS_BETWEEN_REPORTS = 1 << 12;
+    private static final long POLL_MS = 5;
+
+    private final Plan<?> plan;
+    private final Engine engine;
+    private final Lane[] lanes;
+    private final boolean skipBad;
+    private final @Nullable Journal journal;
+    private final Runnable flushOutput;
+    private final long maxJump;
+    private final Tally tally = new Tally();
+
+    /**
+     * Makes a feed.
+     *
+     * @param journal where refused rows are traced, if anybody wants them
+     * @param flushOutput writes out what the listeners hold; it runs after a flush, when they are quiet
+     */
+    public Feed(
+            List<EventFile> files,
+            Plan<?> plan,
+            Engine engine,
+            boolean skipBad,
+            @Nullable Journal journal,
+            Scratch scratch,
+            Runnable flushOutput) {
+        this.plan = plan;
+        this.engine = engine;
+        this.skipBad = skipBad;
+        this.journal = journal;
+        this.flushOutput = flushOutput;
+        maxJump = plan.maxJump().orElse(Long.MAX_VALUE);
+        lanes = new Lane[files.size()];
+        int lefts = 0;
+        for (int i = 0; i < lanes.length; i++) {
+            EventFile file = files.get(i);
+            Side side = file.joinSide() == Side.RIGHT ? Side.RIGHT : Side.LEFT;
+            int index = side == Side.LEFT ? lefts++ : i - lefts;
+            lanes[i] = new Lane(
+                    file,
+                    side,
+                    index,
+                    file.joinSide() == null ? engine.source(index) : engine.source(side, index),
+                    file.canRetract() && !file.hasId() ? new LiveRows(file, scratch) : null);
+            file.reader().input().beforeWaiting(this::flush);
+        }
+    }
+
+    /** Sends every row, and finishes the engine. It calls back every few thousand rows. */
+    public Tally run(Runnable onProgress) throws InterruptedException {
+        boolean byArrival = lanes[0].file.hasArrival();
+        for (int steps = 1; byArrival ? stepByArrival() : stepByWatermark(); steps++) {
+            if (journal != null && journal.isFull()) {
+                flush();
+            }
+            if (steps % ROWS_BETWEEN_REPORTS == 0) {
+                onProgress.run();
+            }
+        }
+        engine.finish();
+        flush();
+        return tally;
+    }
+
+    @Override
+    public void close() {
+        for (Lane lane : lanes) {
+            if (lane.liveRows != null) {
+                lane.liveRows.close();
+            }
+        }
+    }
+
+    private boolean stepByWatermark() throws InterruptedException {
+        Lane next = furthestBehind();
+        if (next == null) {
+            return false;
+        }
+        if (next.live && next.reader.wouldWait()) {
+            next = insteadOfWaitingFor(next);
+        }
+        if (next == null) {
+            flush();
+            Thread.sleep(POLL_MS);
+        } else if (load(next)) {
+            send(next);
+        }
+        return true;
+    }
+
+    private boolean stepByArrival() throws InterruptedException {
+        Lane next = null;
+        for (Lane lane : lanes) {
+            if (!lane.finished && !lane.loaded) {
+                lane.loaded = load(lane);
+                return true;
+            }
+            if (lane.loaded && (next == null || lane.arrival < next.arrival)) {
+                next = lane;
+            }
+        }
+        if (next != null) {
+            next.loaded = false;
+            send(next);
+        }
+        return next != null;
+    }
+
+    private @Nullable Lane furthestBehind() {
+        Lane behind = null;
+        for (Lane lane : lanes) {
+            if (!lane.finished && (behind == null || lane.watermark < behind.watermark)) {
+                behind = lane;
+            }
+        }
+        return behind;
+    }
+
+    /** {@return a lane that has rows for what a silent one has sent; itself if it alone is live; else null} */
+    private @Nullable Lane insteadOfWaitingFor(Lane silent) {
+        Lane fallback = silent;
+        for (Lane other : lanes) {
+            if (other != silent && !other.finished) {
+                if (other.live ? !other.reader.wouldWait() : other.watermark <= reach(silent)) {
+                    return other;
+                }
+                fallback = other.live ? null : fallback;
+            }
+        }
+        return fallback;
+    }
+
+    /** {@return how far another file must be read to hold every partner of what a lane has sent} */
+    private long reach(Lane lane) {
+        if (!(plan instanceof Join join)) {
+            return lane.watermark;
+        }
+        long ahead = lane.side == Side.LEFT ? join.upper() : -Math.max(join.lower(), -Long.MAX_VALUE);
+        return plan.lateness().isEmpty() || ahead == Long.MAX_VALUE
+                ? Long.MAX_VALUE
+                : Lane.plus(
+                        lane.watermark,
+                        Lane.plus(Math.max(ahead, 0), plan.lateness().getAsLong()));
+    }
+
+    /** Takes one row, and returns whether it gave a message. */
+    private boolean load(Lane lane) throws InterruptedException {
+        try {
+            tally.read++;
+            if (!lane.reader.next()) {
+                tally.read--;
+                lane.finished = true;
+                check(lane.source.finish());
+                return false;
+            }
+            if (!lane.file.passesFilter()) {
+                tally.filtered++;
+                return false;
+            }
+            lane.file.fillMessage();
+            lane.arrival = lane.file.arrival();
+            if (lane.file.message.payload().length() > plan.maxPayloadBytes()) {
+                throw lane.reader.bad(
+                        null,
+                        "as output, the row is longer than " + Sizes.format(plan.maxPayloadBytes())
+                                + "; see --max-row");
+            }
+            return true;
+        } catch (BadRow bad) {
+            skip(lane, bad);
+            return false;
+        }
+    }
+
+    private void send(Lane lane) throws InterruptedException {
+        Message message = lane.file.message;
+        if (lane.liveRows != null && !resolve(lane, lane.liveRows, message)) {
+            return;
+        }
+        try {
+            check(lane.source.put(message));
+        } catch (IllegalArgumentException e) {
+            skip(lane, lane.reader.bad(null, String.valueOf(e.getMessage())));
+            return;
+        }
+        if (journal != null) {
+            journal.sending(lane.reader, lane.side, lane.index, message);
+        }
+        if (message.op() == Op.INSERT) {
+            lane.inserted(message.time(), maxJump);
+        }
+    }
+
+    /** Gives a retraction the id of the row that it means, and returns false if there is none. */
+    private boolean resolve(Lane lane, LiveRows liveRows, Message message) {
+        Lane behind = furthestBehind();
+        long frontier = behind == null || plan.lateness().isEmpty()
+                ? Long.MIN_VALUE
+                : Lane.plus(behind.watermark, -plan.lateness().getAsLong());
+        if (message.op() == Op.INSERT) {
+            liveRows.add(message.time(), frontier);
+            return true;
+        }
+        boolean late = message.time() < frontier;
+        message.id(late ? LiveRows.NONE : liveRows.remove(message.time()));
+        if (message.id() != LiveRows.NONE) {
+            return true;
+        }
+        tally.late += late ? 1 : 0;
+        tally.unknown += late ? 0 : 1;
+        if (journal != null) {
+            journal.turnedAway(lane.reader, late ? "late" : "unknown", null);
+        }
+        return false;
+    }
+
+    private void skip(Lane lane, BadRow bad) {
+        if (!skipBad) {
+            throw Failure.usage(bad.getMessage() + " (--skip-bad goes on past such rows)");
+        }
+        if (tally.skipped++ == 0) {
+            tally.firstSkipped = String.valueOf(bad.getMessage());
+        }
+        if (journal != null) {
+            journal.turnedAway(lane.reader, "bad", bad.detail());
+        }
+    }
+
+    private void check(long position) throws InterruptedException {
+        if (position < 0) {
+            engine.flush();
+            throw new IllegalStateException("the engine has stopped, and gives no cause");
+        }
+    }
+
+    private void flush() {
+        try {
+            engine.flush();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failure.of("interrupted");
+        }
+        if (journal != null) {
+            journal.settle();
+        }
+        flushOutput.run();
+    }
+}

@@ -1,0 +1,102 @@
+package io.weir.cli.feed;
+
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.Refusal;
+import io.weir.Side;
+import io.weir.cli.read.RowReader;
+import io.weir.cli.write.RefusedLog;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Traces refusals back to their lines. A payload cannot carry its line, or a copy would differ from its original. So
+ * the rows sent since the last flush are kept here, and matched after the next with what the shards handed back.
+ */
+public final class Journal {
+    private static final int MAX_ROWS = 2048;
+    private static final int MAX_BYTES = 1 << 20;
+
+    private final RefusedLog log;
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<Sent, Deque<String>> reasons = new HashMap<>();
+    private int bytes;
+
+    private record Sent(Side side, int source, Op op, ByteBuffer key, long time, long id, ByteBuffer payload) {
+        static Sent of(Side side, int source, Message message) {
+            byte[] payload = message.op() == Op.INSERT ? message.payload().toByteArray() : new byte[0];
+            ByteBuffer key = ByteBuffer.wrap(message.key().toByteArray());
+            return new Sent(side, source, message.op(), key, message.time(), message.id(), ByteBuffer.wrap(payload));
+        }
+    }
+
+    private record Entry(
+            String file,
+            long line,
+            String text,
+            @Nullable Sent sent,
+            @Nullable String reason,
+            @Nullable String cause) {}
+
+    public Journal(RefusedLog log) {
+        this.log = log;
+    }
+
+    /** Takes a refusal on a shard's thread. */
+    public synchronized void refused(Refusal refusal) {
+        reasons.computeIfAbsent(
+                        Sent.of(refusal.side(), refusal.source(), refusal.message()), sent -> new ArrayDeque<>())
+                .add(refusal.reason().name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Notes a row that is being sent. */
+    void sending(RowReader row, Side side, int source, Message message) {
+        add(row, Sent.of(side, source, message), null, null);
+    }
+
+    /** Notes a row that never reached the engine. */
+    void turnedAway(RowReader row, String reason, @Nullable String cause) {
+        add(row, null, reason, cause);
+    }
+
+    boolean isFull() {
+        return entries.size() >= MAX_ROWS || bytes >= MAX_BYTES;
+    }
+
+    /** Writes the refused rows in the order in which they were read. The engine must have been flushed. */
+    synchronized void settle() {
+        // Of identical rows it is the later ones that are refused, so the matching runs backward.
+        @Nullable String[] verdicts = new String[entries.size()];
+        for (int i = verdicts.length - 1; i >= 0; i--) {
+            Entry entry = entries.get(i);
+            Deque<String> pending = reasons.isEmpty() ? null : reasons.get(entry.sent());
+            verdicts[i] = pending == null ? entry.reason() : pending.pollLast();
+        }
+        for (int i = 0; i < verdicts.length; i++) {
+            Entry entry = entries.get(i);
+            String verdict = verdicts[i];
+            if (verdict != null) {
+                log.write(verdict, entry.file(), entry.line(), entry.text(), entry.cause());
+            }
+        }
+        if (reasons.values().stream().anyMatch(pending -> !pending.isEmpty())) {
+            throw new IllegalStateException("the engine refused a message that no row accounts for");
+        }
+        log.flush();
+        reasons.clear();
+        entries.clear();
+        bytes = 0;
+    }
+
+    private void add(RowReader row, @Nullable Sent sent, @Nullable String reason, @Nullable String cause) {
+        entries.add(new Entry(row.input().name(), row.line(), row.text().toString(), sent, reason, cause));
+        bytes += row.text().length();
+    }
+}

@@ -1,0 +1,110 @@
+package io.weir.cli.feed;
+
+import io.weir.cli.read.BadRow;
+import io.weir.cli.read.Names;
+import io.weir.cli.read.RowReader;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.BadValue;
+import io.weir.cli.text.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A first look at a file, to learn how it writes times and numbers. It takes a thousand rows, and goes on for as long
+ * as something is open that a later row could settle.
+ */
+final class Survey {
+    private static final int ROWS = 1000;
+
+    final List<Column> columns = new ArrayList<>();
+    final List<Column> numbers = new ArrayList<>();
+    final List<TimeColumn> times = new ArrayList<>();
+
+    private final RowReader reader;
+    private long rows;
+    private boolean firstCellsAreDiffs = true;
+
+    Survey(RowReader reader) {
+        this.reader = reader;
+    }
+
+    /** Reads ahead, and leaves the reader before its first row again. */
+    void run(BooleanSupplier passesFilter) {
+        boolean ended = false;
+        long kept = 0;
+        while (!ended && !isEnough(kept)) {
+            try {
+                ended = !reader.next();
+                kept += !ended && observe(passesFilter) ? 1 : 0;
+            } catch (BadRow reportedLater) {
+                kept++;
+            }
+        }
+        for (Column column : columns) {
+            if (rows > 0 && !column.wasSeen()) {
+                if (ended) {
+                    throw Failure.usage(Names.missing(reader.input(), column.name(), reader.columns()));
+                }
+                reader.notes().add("has no field " + Slice.quote(column.name()) + " in its first rows");
+            }
+            column.numbers().restart();
+        }
+        reader.rewind();
+    }
+
+    /** {@return whether the file starts with a column called diff that holds only 1 and -1} */
+    boolean looksLikeChangelog() {
+        return rows > 0 && firstCellsAreDiffs;
+    }
+
+    private boolean observe(BooleanSupplier passesFilter) {
+        rows++;
+        if (firstCellsAreDiffs) {
+            firstCellsAreDiffs = !reader.columns().isEmpty()
+                    && Names.loose(reader.columns().get(0)).equals("diff");
+        }
+        if (firstCellsAreDiffs) {
+            String first = reader.columns().get(0);
+            reader.forEachCell((name, cell) -> firstCellsAreDiffs &=
+                    !name.equals(first) || cell.trim().toString().matches("[-+]?1"));
+        }
+        for (Column column : numbers) {
+            try {
+                column.numbers().parse(column.text());
+            } catch (BadValue reportedLater) {
+                // The parser has noted that the column is undecided.
+            }
+        }
+        // If the filter has let nothing through by the last row that can be kept, that row must do as a sample.
+        boolean kept = passes(passesFilter) || !reader.canLookFurther();
+        if (kept) {
+            times.forEach(TimeColumn::observe);
+        }
+        return kept;
+    }
+
+    private static boolean passes(BooleanSupplier filter) {
+        try {
+            return filter.getAsBoolean();
+        } catch (Failure notYetKnown) {
+            return true;
+        }
+    }
+
+    private boolean isEnough(long kept) {
+        if (!reader.canLookFurther()) {
+            return true;
+        }
+        if (kept < ROWS && rows < 10 * ROWS && !reader.input().isLive()) {
+            return false;
+        }
+        boolean sawTimes = times.stream().allMatch(time -> time.kind() != TimeColumn.Kind.NONE);
+        boolean settled = (sawTimes || kept >= 100 * ROWS)
+                && times.stream().noneMatch(TimeColumn::isUndecided)
+                && columns.stream()
+                        .allMatch(
+                                column -> column.wasSeen() && !column.numbers().isUndecided());
+        return (settled && (kept >= ROWS || rows >= 10 * ROWS)) || (kept > 0 && reader.wouldWait());
+    }
+}

@@ -1,0 +1,40 @@
+package io.weir.cli.feed;
+
+/** What became of rows before the engine saw them. */
+public final class Tally {
+    long read;
+    long filtered;
+    long skipped;
+    long late;
+    long unknown;
+    String firstSkipped = "";
+
+    /** {@return the rows read, blank ones and headers aside} */
+    public long read() {
+        return read;
+    }
+
+    public long filtered() {
+        return filtered;
+    }
+
+    /** {@return the rows that could not be read} */
+    public long skipped() {
+        return skipped;
+    }
+
+    /** {@return the retractions by cells that came behind the frontier} */
+    public long late() {
+        return late;
+    }
+
+    /** {@return the retractions by cells that found no live row} */
+    public long unknown() {
+        return unknown;
+    }
+
+    /** {@return the error of the first row that was skipped} */
+    public String firstSkipped() {
+        return firstSkipped;
+    }
+}

@@ -1,0 +1,215 @@
+package io.weir.cli.feed;
+
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.BadValue;
+import io.weir.cli.text.Decimal;
+import io.weir.cli.text.LocalZone;
+import io.weir.cli.text.PatternTimeParser;
+import io.weir.cli.text.Slice;
+import io.weir.cli.text.TimeParser;
+import io.weir.cli.text.UsualTimeParser;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A column of times. It first watches some rows to learn what kind they are, then turns each into engine ticks. */
+final class TimeColumn {
+    enum Kind {
+        NONE("no times"),
+        NUMBER("numbers"),
+        DATE("dates"),
+        CLOCK("times of day with no date");
+
+        final String plural;
+
+        Kind(String plural) {
+            this.plural = plural;
+        }
+    }
+
+    private static final int UNKNOWN_POWER = -1;
+
+    private final Column column;
+    private final @Nullable Unit declaredUnit;
+    private final LocalZone zone;
+    private final TimeParser dates;
+    private final Map<Kind, Integer> kindsSeen = new EnumMap<>(Kind.class);
+    private final Map<Unit, Integer> unitsSeen = new EnumMap<>(Unit.class);
+    private BigDecimal greatest = BigDecimal.ZERO;
+    private int places;
+    private Kind kind = Kind.NONE;
+    private int power = UNKNOWN_POWER;
+    private boolean nanoseconds;
+
+    TimeColumn(Column column, @Nullable Unit unit, @Nullable String format, @Nullable ZoneId zoneId) {
+        this.column = column;
+        declaredUnit = unit;
+        zone = new LocalZone(Objects.requireNonNullElse(zoneId, ZoneOffset.UTC));
+        dates = parserOf(format, zone);
+    }
+
+    /** Learns from the current row. A bad time is passed over here, and reported when the row is read in earnest. */
+    void observe() {
+        Slice text = column.text();
+        Kind trying = Kind.NUMBER;
+        try {
+            Decimal number = isNumeric() ? column.numbers().parse(text) : null;
+            if (number != null) {
+                observe(number);
+                count(Kind.NUMBER);
+            } else {
+                trying = Kind.DATE;
+                dates.parse(text);
+                count(dates.hadDate() ? Kind.DATE : Kind.CLOCK);
+            }
+        } catch (BadValue e) {
+            if (e.isAmbiguous()) {
+                count(trying);
+            }
+        }
+    }
+
+    boolean isUndecided() {
+        return dates.isUndecided();
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    @Nullable
+    Unit declaredUnit() {
+        return declaredUnit;
+    }
+
+    /** {@return the unit in which nearly all numbers seen are epoch times}; a few wrong clocks do not count. */
+    @Nullable
+    Unit epochUnit() {
+        for (Map.Entry<Unit, Integer> seen : unitsSeen.entrySet()) {
+            if (4L * seen.getValue() >= 3L * kindsSeen.getOrDefault(Kind.NUMBER, 0)) {
+                return seen.getKey();
+            }
+        }
+        return null;
+    }
+
+    /** {@return the greatest magnitude seen} */
+    BigDecimal greatest() {
+        return greatest;
+    }
+
+    /** {@return the most decimal places seen} */
+    int places() {
+        return places;
+    }
+
+    boolean metClockChange() {
+        return zone.metClockChange();
+    }
+
+    /** Has ticks be nanoseconds, and numbers be in a unit if one is known. */
+    void useNanoseconds(@Nullable Unit unit) {
+        nanoseconds = true;
+        power = unit == null ? UNKNOWN_POWER : unit.power();
+    }
+
+    /** Has ticks be the numbers themselves, to so many decimal places. */
+    void usePlaces(int decimalPlaces) {
+        power = decimalPlaces;
+    }
+
+    long ticks() {
+        Slice text = column.text();
+        if (text.isEmpty()) {
+            throw column.bad("the time is empty");
+        }
+        try {
+            return kind == Kind.NUMBER || kind == Kind.NONE ? numberTicks(text) : dateTicks(text);
+        } catch (BadValue e) {
+            throw column.bad(e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "column " + Slice.quote(column.name()) + " of "
+                + column.reader().input().name();
+    }
+
+    private long numberTicks(Slice text) {
+        Decimal number = isNumeric() ? column.numbers().parse(text) : null;
+        if (number == null) {
+            if (kind == Kind.NUMBER) {
+                throw BadValue.of(text, "is not a number, as the other times are");
+            }
+            return dateTicks(text);
+        }
+        if (power == UNKNOWN_POWER) {
+            throw BadValue.ambiguous(text, "has no known unit; give --time-unit");
+        }
+        if (!nanoseconds && power < Unit.S.power() && !number.isWholeAt(power)) {
+            throw BadValue.ambiguous(
+                    text, "has more decimal places than the first rows left room for; give --time-unit");
+        }
+        try {
+            long ticks = number.scaled(power);
+            if (ticks != Long.MIN_VALUE && ticks != Long.MAX_VALUE) {
+                return ticks;
+            }
+        } catch (ArithmeticException tooLarge) {
+            // The same message serves the two values that the engine keeps for itself.
+        }
+        throw BadValue.of(
+                text,
+                nanoseconds
+                        ? "is more than 292 years from zero; check --time-unit"
+                        : "is larger than the first rows left room for; --time-unit ns takes any 64-bit integer");
+    }
+
+    private long dateTicks(Slice text) {
+        long nanos = dates.parse(text);
+        if (!nanoseconds || (kind != Kind.NONE && dates.hadDate() != (kind == Kind.DATE))) {
+            throw BadValue.of(
+                    text, "is not like the other times, which are " + (nanoseconds ? kind : Kind.NUMBER).plural);
+        }
+        return nanos;
+    }
+
+    private boolean isNumeric() {
+        return !(dates instanceof PatternTimeParser);
+    }
+
+    private void observe(Decimal number) {
+        BigDecimal value = number.toBigDecimal();
+        greatest = greatest.max(value.abs());
+        places = Math.max(places, value.stripTrailingZeros().scale());
+        Unit unit = Unit.ofEpochTime(value);
+        if (unit != null) {
+            unitsSeen.merge(unit, 1, Integer::sum);
+        }
+    }
+
+    private void count(Kind seen) {
+        if (kindsSeen.merge(seen, 1, Integer::sum) > kindsSeen.getOrDefault(kind, 0)) {
+            kind = seen;
+        }
+    }
+
+    private static TimeParser parserOf(@Nullable String format, LocalZone zone) {
+        if (format == null) {
+            return new UsualTimeParser(zone);
+        }
+        if (format.equals("day-first") || format.equals("month-first")) {
+            return new UsualTimeParser(zone).dayFirst(format.equals("day-first"));
+        }
+        try {
+            return new PatternTimeParser(format, zone);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--time-format " + Slice.quote(format) + " is not a pattern: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package io.weir.cli.job;
+
+import io.weir.Emit;
+import io.weir.Engine;
+import io.weir.Listener;
+import io.weir.Plan;
+import io.weir.Refusal;
+import io.weir.Row;
+import io.weir.Side;
+import io.weir.cli.engine.Scratch;
+import io.weir.cli.feed.EventFile;
+import io.weir.cli.feed.Feed;
+import io.weir.cli.feed.InputOptions;
+import io.weir.cli.feed.Journal;
+import io.weir.cli.feed.Tally;
+import io.weir.cli.feed.TimeScale;
+import io.weir.cli.read.Input;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.ExitCode;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.ByteBuilder;
+import io.weir.cli.text.Slice;
+import io.weir.cli.text.Span;
+import io.weir.cli.write.Format;
+import io.weir.cli.write.OutputFile;
+import io.weir.cli.write.RefusedLog;
+import io.weir.cli.write.RowEncoder;
+import io.weir.cli.write.RowSink;
+import io.weir.cli.write.Sorter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything about a run over files that does not depend on its operator. A command {@linkplain #open opens} its
+ * files, {@linkplain #survey surveys} them, builds its plan, and {@linkplain #run runs} it with its own row writer.
+ */
+public final class Job implements AutoCloseable {
+    private static final long SORT_MEMORY_BYTES = 16 << 20;
+
+    private final JobOptions options;
+    private final Console console;
+    private final List<EventFile> files = new ArrayList<>();
+    private final List<OutputFile> outputs = new ArrayList<>();
+
+    public Job(JobOptions options, Console console) {
+        this.options = options;
+        this.console = console;
+    }
+
+    /** Opens the next file, on a side of a join or, with null, as the next source of a plan with one input. */
+    public EventFile open(String argument, InputOptions input, @Nullable Side joinSide) {
+        if (argument.equals("-")
+                && files.stream().anyMatch(file -> file.reader().input().path().equals(Path.of("-")))) {
+            throw Failure.usage("standard input can stand for only one file");
+        }
+        EventFile file = EventFile.open(Input.of(argument, console), input, options.stream.maxRowBytes(), joinSide);
+        files.add(file);
+        return file;
+    }
+
+    /**
+     * Looks ahead in the files, and gives a plan the settings that all plans share.
+     *
+     * @param ownSpans the command's own durations, which it will ask the scale about
+     */
+    public TimeScale survey(Plan.Builder<?> plan, List<Span> ownSpans) {
+        List<Span> spans = new ArrayList<>(ownSpans);
+        spans.addAll(options.stream.spans());
+        TimeScale scale = EventFile.survey(files, spans);
+        options.stream.configure(plan, files, scale, console);
+        return scale;
+    }
+
+    /** {@return the emit mode that the user asked for or {@code --sorted} needs; null for the plan's default} */
+    public @Nullable Emit emit(@Nullable Emit asked) {
+        return options.output.emit(asked);
+    }
+
+    public Format format() {
+        return options.output.format(files);
+    }
+
+    /** {@return whether any file can retract a row} */
+    public boolean hasRetractions() {
+        return files.stream().anyMatch(EventFile::canRetract);
+    }
+
+    /** Has each event carry its whole row, as the output will show it. Call it after the survey. */
+    public void carryWholeRows() {
+        for (EventFile file : files) {
+            RowEncoder encoder = new RowEncoder(file.reader(), format(), options.output.spreadsheet);
+            file.content(message -> {
+                Slice row = encoder.encode();
+                message.payload(row.bytes(), row.start(), row.length());
+            });
+        }
+    }
+
+    /**
+     * Runs a plan to the end of the files, and returns the exit code.
+     *
+     * @param header the names of the columns, for CSV
+     * @param writers makes the writer of each shard
+     */
+    public <R extends Row> int run(Plan<R> plan, TimeScale scale, List<String> header, Supplier<RowWriter<R>> writers)
+            throws IOException, InterruptedException {
+        OutputOptions flags = options.output;
+        flags.checkApartFrom(files);
+        OutputFile rows = openOutput(flags.output);
+        Journal journal = flags.refused == null ? null : new Journal(new RefusedLog(openOutput(flags.refused)));
+        OutputFile stats = flags.stats == null ? null : openOutput(flags.stats);
+        Scratch scratch = purpose -> options.engine.openScratch(purpose, console);
+        List<Shard<R>> shards = new ArrayList<>();
+        Summary summary;
+        try (Sorter sorter = new Sorter(rows, options.engine.listeners(), SORT_MEMORY_BYTES, scratch);
+                Engine engine = options.engine.start(
+                        plan,
+                        index -> {
+                            RowSink sink = new RowSink(rows, flags.sorted ? sorter : null, index);
+                            shards.add(new Shard<>(writers.get(), sink, journal));
+                            return shards.get(index);
+                        },
+                        console);
+                Feed feed = new Feed(files, plan, engine, options.stream.skipBad, journal, scratch, () -> {
+                    shards.forEach(shard -> shard.sink().flush());
+                    sorter.flush();
+                });
+                Progress progress = new Progress(files, console, showsProgress())) {
+            writeHeader(header, rows);
+            Tally tally = feed.run(progress::update);
+            summary = new Summary(tally, engine.counters(), scale);
+        }
+        for (Shard<R> shard : shards) {
+            summary.addOutput(shard.sink());
+            shard.writer().report(summary);
+        }
+        if (stats != null) {
+            stats.drain(new ByteBuilder().addAscii(summary.toJson()));
+        }
+        outputs.forEach(OutputFile::complete);
+        return conclude(summary, scale);
+    }
+
+    @Override
+    public void close() {
+        outputs.forEach(OutputFile::close);
+        files.forEach(EventFile::close);
+    }
+
+    private int conclude(Summary summary, TimeScale scale) {
+        files.stream().flatMap(file -> file.notes().stream()).distinct().forEach(console::note);
+        if (!options.output.quiet) {
+            scale.notes().stream().distinct().forEach(console::note);
+            console.err().print(summary.toText());
+        }
+        if (summary.lost() == 0 || options.output.refused != null) {
+            return ExitCode.DONE;
+        }
+        console.note(summary.describeLoss());
+        return ExitCode.INCOMPLETE;
+    }
+
+    private boolean showsProgress() {
+        // A bar would be drawn through the rows if both went to the terminal.
+        boolean rowsOnTerminal = options.output.output.toString().equals("-") && console.isOutputTerminal();
+        return console.isTerminal() && !options.output.quiet && !rowsOnTerminal;
+    }
+
+    private OutputFile openOutput(Path path) {
+        OutputFile file = OutputFile.open(path, console);
+        outputs.add(file);
+        return file;
+    }
+
+    private void writeHeader(List<String> names, OutputFile rows) {
+        if (format() == Format.CSV) {
+            ByteBuilder line = new ByteBuilder();
+            for (int i = 0; i < names.size(); i++) {
+                Format.addCsv(Slice.of(names.get(i)), options.output.spreadsheet, i == 0 ? line : line.add(','));
+            }
+            rows.drain(line.add('\n'));
+        }
+    }
+
+    private record Shard<R extends Row>(
+            RowWriter<R> writer, RowSink sink, @Nullable Journal journal) implements Listener<R> {
+        @Override
+        public void onRow(R row) {
+            writer.write(row, sink);
+        }
+
+        @Override
+        public void onRefusal(Refusal refusal) {
+            if (journal != null) {
+                journal.refused(refusal);
+            }
+        }
+
+        @Override
+        public void onProgress(long time) {
+            sink.progress(time);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.weir.cli.job;
+
+import io.weir.Emit;
+import io.weir.cli.feed.EventFile;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.write.Format;
+import io.weir.cli.write.OutputFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where results go, as a picocli mixin. */
+public final class OutputOptions {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Where rows go (default: standard output).")
+    Path output = Path.of("-");
+
+    @Option(names = "--format", paramLabel = "csv|jsonl", description = "The form of the rows (default: as the input).")
+    private @Nullable Format format;
+
+    @Option(names = "--sorted", description = "Writes final rows in time order across keys.")
+    boolean sorted;
+
+    @Option(names = "--spreadsheet", description = "Guards cells that a spreadsheet would run as formulas.")
+    boolean spreadsheet;
+
+    @Option(names = "--refused", paramLabel = "FILE", description = "Takes refused and skipped rows, as JSON Lines.")
+    @Nullable
+    Path refused;
+
+    @Option(names = "--stats", paramLabel = "FILE", description = "Takes the summary, as JSON.")
+    @Nullable
+    Path stats;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Shows no progress bar and no summary.")
+    boolean quiet;
+
+    @Nullable
+    Emit emit(@Nullable Emit asked) {
+        if (sorted && asked != null && asked != Emit.FINAL) {
+            throw Failure.usage("--sorted writes final rows, so --emit must be final or left out");
+        }
+        return sorted ? Emit.FINAL : asked;
+    }
+
+    Format format(List<EventFile> files) {
+        if (format == Format.JSONL && spreadsheet) {
+            throw Failure.usage("--spreadsheet is for CSV, not --format jsonl");
+        }
+        if (format != null) {
+            return format;
+        }
+        if (spreadsheet || output.toString().matches("(?i).*\\.csv(\\.gz)?")) {
+            return Format.CSV;
+        }
+        boolean json = output.toString().matches("(?i).*\\.(jsonl|ndjson)(\\.gz)?")
+                || files.stream().anyMatch(file -> file.reader().isJson());
+        return json ? Format.JSONL : Format.CSV;
+    }
+
+    /** Refuses to write over an input, or to write two things to one file. */
+    void checkApartFrom(List<EventFile> files) throws IOException {
+        List<Path> taken = new ArrayList<>();
+        files.forEach(file -> taken.add(file.reader().input().path()));
+        for (Path path : new @Nullable Path[] {output, refused, stats}) {
+            if (path != null && !OutputFile.isStream(path)) {
+                for (Path other : taken) {
+                    if ((Files.exists(path) && Files.exists(other))
+                            ? Files.isSameFile(path, other)
+                            : path.toAbsolutePath()
+                                    .normalize()
+                                    .equals(other.toAbsolutePath().normalize())) {
+                        throw Failure.usage("cannot write " + path + ": this run already reads or writes that file");
+                    }
+                }
+                taken.add(path);
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package io.weir.cli.join;
+
+import io.weir.Dedup;
+import io.weir.Emit;
+import io.weir.Join;
+import io.weir.JoinType;
+import io.weir.Match;
+import io.weir.Side;
+import io.weir.cli.feed.InputOptions;
+import io.weir.cli.feed.TimeScale;
+import io.weir.cli.job.Job;
+import io.weir.cli.job.JobOptions;
+import io.weir.cli.read.RowReader;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.Span;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code weir join}: interval, outer and as-of joins of two files. */
+@Command(
+        name = "join",
+        description = "Joins the rows of two files that share a key and are close in time.",
+        customSynopsis = "weir join LEFT RIGHT --time COL (--within D | --between LO,HI | --match M) [OPTIONS]",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        footer = {
+            "",
+            "Each flag from --key to --encoding also has a --left- and a --right- form.",
+            "A duration D is like 250us, 5ms, 2s, 10m, 1h or 1d; a bare number is in the times' own unit.",
+            "",
+            "  weir join trades.csv quotes.csv --key sym --time ts --between=-5ms,0 --lateness 2s",
+            "  weir join trades.csv quotes.csv --key sym --time ts --match latest"
+        })
+public final class JoinCommand implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "LEFT", description = "CSV, TSV or JSON Lines; plain, gzip or zip; or -.")
+    private String leftFile = "";
+
+    @Parameters(index = "1", paramLabel = "RIGHT", description = "The same; it may be the same file.")
+    private String rightFile = "";
+
+    @Option(
+            names = "--between",
+            paramLabel = "LO,HI",
+            description = "The bounds on right time minus left time, inclusive; -inf and inf too.")
+    private @Nullable String between;
+
+    @Option(
+            names = "--within",
+            paramLabel = "D",
+            converter = Span.Converter.class,
+            description = "Means -D,D; with --match latest -D,0; with earliest 0,D.")
+    private @Nullable Span within;
+
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            description = "inner (default), left (default with --match), right or full.")
+    private @Nullable JoinType type;
+
+    @Option(names = "--match", paramLabel = "M", description = "Which matches of a left row: all, latest or earliest.")
+    private Match match = Match.ALL;
+
+    @Option(
+            names = "--emit",
+            paramLabel = "WHEN",
+            description = "eager (default), speculative, or final (default with --match).")
+    private @Nullable Emit emit;
+
+    @Option(names = "--unmatched-only", description = "Keeps just the unmatched rows of an outer join.")
+    private boolean unmatchedOnly;
+
+    @Mixin
+    private InputOptions bothInputs = new InputOptions();
+
+    @Mixin
+    private JobOptions jobOptions = new JobOptions();
+
+    private final InputOptions leftInput = new InputOptions();
+    private final InputOptions rightInput = new InputOptions();
+    private final Console console;
+
+    private JoinCommand(Console console) {
+        this.console = console;
+    }
+
+    /** {@return the command, with a left and a right form of each flag for reading} */
+    public static CommandSpec spec(Console console) {
+        JoinCommand command = new JoinCommand(console);
+        CommandSpec spec = CommandSpec.forAnnotatedObject(command);
+        addSide(spec, "--left-", command.leftInput);
+        addSide(spec, "--right-", command.rightInput);
+        return spec;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Bounds bounds = Bounds.of(between, within, match);
+        InputOptions leftOptions = leftInput.over(bothInputs);
+        InputOptions rightOptions = rightInput.over(bothInputs);
+        checkFlags(leftOptions.key().size(), rightOptions.key().size());
+        try (Job job = new Job(jobOptions, console)) {
+            Join.Builder builder = Join.builder().match(match);
+            Emit when = job.emit(emit);
+            if (when != null) {
+                builder.emit(when);
+            }
+            if (type != null) {
+                builder.type(type);
+            }
+            RowReader left = job.open(leftFile, leftOptions, Side.LEFT).reader();
+            RowReader right = job.open(rightFile, rightOptions, Side.RIGHT).reader();
+            TimeScale scale = job.survey(builder, List.of(bounds.lower(), bounds.upper()));
+            bounds.applyTo(builder, scale);
+            Join plan = builder.build();
+            job.carryWholeRows();
+
+            boolean withDiff = canRetract(plan, job.hasRetractions());
+            List<String> header = new ArrayList<>(withDiff ? List.of("diff") : List.of());
+            left.columns().forEach(name -> header.add("left." + name));
+            right.columns().forEach(name -> header.add("right." + name));
+            JoinWriter.Layout layout = new JoinWriter.Layout(
+                    job.format(),
+                    plan.type(),
+                    withDiff,
+                    unmatchedOnly,
+                    left.columns().size(),
+                    right.columns().size());
+            return job.run(plan, scale, header, () -> new JoinWriter(layout));
+        }
+    }
+
+    private void checkFlags(int leftKeyColumns, int rightKeyColumns) {
+        if (leftKeyColumns != rightKeyColumns) {
+            throw Failure.usage("the keys must have as many columns on each side, not " + leftKeyColumns
+                    + " on the left and " + rightKeyColumns + " on the right");
+        }
+        if (match != Match.ALL && (type == JoinType.RIGHT || type == JoinType.FULL)) {
+            throw Failure.usage(
+                    "--match latest and earliest pick a match for each left row, so --type is left or inner");
+        }
+        if (unmatchedOnly && (type == null ? match == Match.ALL : type == JoinType.INNER)) {
+            throw Failure.usage("--unmatched-only needs --type left, right or full");
+        }
+    }
+
+    private static boolean canRetract(Join plan, boolean inputRetracts) {
+        return plan.emit() != Emit.FINAL
+                && (inputRetracts
+                        || plan.dedup() == Dedup.LAST
+                        || plan.match() != Match.ALL
+                        || (plan.emit() == Emit.SPECULATIVE && plan.type() != JoinType.INNER));
+    }
+
+    private static void addSide(CommandSpec spec, String prefix, InputOptions side) {
+        for (OptionSpec option : CommandSpec.forAnnotatedObject(side).options()) {
+            String name = prefix + option.longestName().substring("--".length());
+            spec.addOption(option.toBuilder().names(name).hidden(true).build());
+        }
+    }
+}

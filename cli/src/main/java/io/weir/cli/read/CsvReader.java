@@ -1,0 +1,196 @@
+package io.weir.cli.read;
+
+import io.weir.cli.read.CsvSplitter.Outcome;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Reads rows of cells with a separator between them. */
+final class CsvReader extends RowReader {
+    private static final int FILE_NAME = -1;
+
+    private final CsvSplitter splitter;
+    private final Slice scratch = new Slice();
+    private final List<String> asWritten = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+    private final boolean hasHeader;
+
+    CsvReader(TextBuffer buffer, ReadSettings settings) {
+        super(buffer, settings);
+        hasHeader = settings.columns().isEmpty();
+        buffer.fillSample(hasHeader ? 2 : 1);
+        CsvLayout layout = CsvLayout.find(buffer, settings);
+        splitter = new CsvSplitter(layout.separator(), layout.spaceFollowsSeparator());
+        if (hasHeader) {
+            readHeader(buffer.place().offset() + layout.offset());
+            rowsStartHere();
+        } else {
+            asWritten.addAll(settings.columns());
+        }
+        for (String name : asWritten) {
+            String trimmed = Slice.of(name).trim().toString();
+            names.add(trimmed.isEmpty() ? "column" + (names.size() + 1) : trimmed);
+        }
+    }
+
+    @Override
+    public boolean next() {
+        while (split()) {
+            int count = splitter.count();
+            if (count == names.size() || (count > names.size() && splitter.isBlankFrom(names.size()))) {
+                return true;
+            }
+            if (!text.startsWith("```")) {
+                String cause = "the row has " + count + (count == 1 ? " cell" : " cells") + ", but "
+                        + (hasHeader ? "the header" : "--columns") + " names " + names.size();
+                throw bad(nameOf(Math.min(count, names.size())), cause);
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public int column(String name) {
+        int found = find(name, asWritten, UnaryOperator.identity());
+        if (found < 0) {
+            found = find(name, names, UnaryOperator.identity());
+        }
+        if (found < 0) {
+            found = find(name, names, Names::loose);
+        }
+        if (found >= 0 || name.equals(FILE_COLUMN)) {
+            return found >= 0 ? found : FILE_NAME;
+        }
+        boolean looksLikeData = hasHeader && names.stream().anyMatch(other -> Character.isDigit(other.charAt(0)));
+        throw Failure.usage(Names.missing(input(), name, names)
+                + (looksLikeData ? ". If it has no header, name its columns with --columns" : "")
+                + (names.size() == 1 ? ". If that is several, give --separator" : ""));
+    }
+
+    @Override
+    public boolean hasSeen(int column) {
+        return true;
+    }
+
+    @Override
+    public Slice cell(int column, Slice target) {
+        return column == FILE_NAME ? fileName(target) : splitter.cell(column, target);
+    }
+
+    @Override
+    public List<String> columns() {
+        return names;
+    }
+
+    @Override
+    public void forEachCell(BiConsumer<String, Slice> visitor) {
+        for (int i = 0; i < names.size(); i++) {
+            visitor.accept(names.get(i), splitter.cell(i, scratch));
+        }
+    }
+
+    @Override
+    public boolean isJson() {
+        return false;
+    }
+
+    @Override
+    public boolean isPlainCsv() {
+        return splitter.isPlainCsv() && splitter.count() == names.size();
+    }
+
+    @Override
+    public boolean suggestsDecimalComma() {
+        return splitter.separator() == ';';
+    }
+
+    private void readHeader(long offset) {
+        boolean titled = false;
+        while (buffer.startRow() && buffer.place().offset() < offset) {
+            titled |= !buffer.takeLine(scratch).trim().isEmpty();
+        }
+        if (!split()) {
+            throw Failure.usage("cannot read " + input().name() + ": it is empty, and has not even a header");
+        }
+        if (titled) {
+            notes.add("has its header on line " + line + "; the lines above it were left out");
+        }
+        // A separator at the end of every line is not a column.
+        for (int i = 0; !splitter.isBlankFrom(i); i++) {
+            asWritten.add(splitter.cell(i, scratch).toString());
+        }
+    }
+
+    /** Splits the next row that is not blank, whatever its width. */
+    private boolean split() {
+        while (buffer.startRow()) {
+            line = buffer.line();
+            Outcome outcome = splitWindow();
+            while (outcome == Outcome.NEEDS_MORE && !buffer.isOverfull()) {
+                buffer.fill();
+                outcome = splitWindow();
+            }
+            boolean quoting = outcome == Outcome.ROW;
+            if (quoting) {
+                text.set(buffer.bytes(), buffer.position(), splitter.end());
+                buffer.endRow(splitter.end(), splitter.lines());
+            } else {
+                recover(outcome);
+            }
+            if (!splitter.isAscii() && transcode()) {
+                splitText(quoting);
+            }
+            if (!splitter.isBlankFrom(0)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Gives up only the first line of a broken row, since a stray quote makes good rows look like part of it. */
+    private void recover(Outcome outcome) {
+        String column = nameOf(splitter.count());
+        buffer.takeLine(text);
+        if (outcome == Outcome.TOO_WIDE) {
+            throw bad(null, "the row has more than " + Limits.COLUMNS + " cells");
+        }
+        // Most tab-separated files have no quoting, so there a quote that makes no sense is just a character.
+        if (splitter.separator() != '\t' || outcome == Outcome.NEEDS_MORE || splitText(false) != Outcome.ROW) {
+            throw bad(
+                    column,
+                    switch (outcome) {
+                        case TEXT_AFTER_QUOTE ->
+                            "text follows the closing quote; a quote inside a cell must be doubled";
+                        case NEEDS_MORE -> "the quote is not closed within the length that --max-row allows";
+                        default -> "the quote is never closed";
+                    });
+        }
+    }
+
+    private Outcome splitWindow() {
+        return splitter.split(buffer.bytes(), buffer.position(), buffer.limit(), buffer.ended(), true);
+    }
+
+    private Outcome splitText(boolean quoting) {
+        return splitter.split(text.bytes(), text.start(), text.end(), true, quoting);
+    }
+
+    private String nameOf(int column) {
+        return column < names.size() ? names.get(column) : String.valueOf(column + 1);
+    }
+
+    private int find(String name, List<String> among, UnaryOperator<String> form) {
+        String wanted = form.apply(name);
+        int[] found = IntStream.range(0, among.size())
+                .filter(i -> form.apply(among.get(i)).equals(wanted))
+                .toArray();
+        if (found.length > 1) {
+            throw Failure.usage(input().name() + " has " + found.length + " columns called " + Slice.quote(name));
+        }
+        return found.length == 0 ? -1 : found[0];
+    }
+}

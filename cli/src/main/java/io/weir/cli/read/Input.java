@@ -1,0 +1,97 @@
+package io.weir.cli.read;
+
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A file, which can be read again from the start, or a live stream, which cannot. */
+public final class Input {
+    private final String name;
+    private final Path path;
+    private final long size;
+    private final @Nullable Pipe pipe;
+    private long bytesRead;
+
+    private Input(String name, Path path, long size, @Nullable Pipe pipe) {
+        this.name = name;
+        this.path = path;
+        this.size = size;
+        this.pipe = pipe;
+    }
+
+    /** {@return the input that an argument names}; {@code -} is standard input. */
+    public static Input of(String argument, Console console) {
+        try {
+            Path path = Path.of(argument);
+            if (argument.equals("-")) {
+                return new Input("standard input", path, 0, new Pipe(console.in()));
+            }
+            if (Files.isDirectory(path)) {
+                throw Failure.usage("cannot read " + argument + ": it is a directory");
+            }
+            return Files.isRegularFile(path)
+                    ? new Input(argument, path, Files.size(path), null)
+                    : new Input(argument, path, 0, new Pipe(Files.newInputStream(path)));
+        } catch (IOException e) {
+            throw Failure.usage("cannot read " + argument + ": " + Failure.why(e));
+        } catch (InvalidPathException e) {
+            throw Failure.usage("cannot read " + argument + ": the name does not fit this locale's character set");
+        }
+    }
+
+    /** {@return what messages call it} */
+    public String name() {
+        return name;
+    }
+
+    /** {@return the path as it was given} */
+    public Path path() {
+        return path;
+    }
+
+    public boolean isLive() {
+        return pipe != null;
+    }
+
+    /** {@return the bytes on disk, or zero if it is live} */
+    public long size() {
+        return size;
+    }
+
+    /** {@return how many of those bytes have been read} */
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    /** Sets what the reading thread does before it waits for a live input, and now and then while that is busy. */
+    public void beforeWaiting(Runnable action) {
+        if (pipe != null) {
+            pipe.beforeWaiting(action);
+        }
+    }
+
+    boolean isSilent() throws IOException {
+        return pipe != null && pipe.isSilent();
+    }
+
+    InputStream open() throws IOException {
+        if (pipe != null) {
+            return pipe;
+        }
+        bytesRead = 0;
+        return new FilterInputStream(Files.newInputStream(path)) {
+            @Override
+            public int read(byte[] target, int offset, int length) throws IOException {
+                int count = super.read(target, offset, length);
+                bytesRead += Math.max(0, count);
+                return count;
+            }
+        };
+    }
+}

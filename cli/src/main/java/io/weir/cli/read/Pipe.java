@@ -1,0 +1,135 @@
+package io.weir.cli.read;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream that may fall silent. A thread of its own reads it one block ahead, because that is the only way to ask
+ * whether a read would wait: {@code available()} cannot tell silence from the end.
+ */
+final class Pipe extends InputStream {
+    private static final long SILENCE_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final InputStream source;
+    private final Thread pump = new Thread(this::pump, "weir-pipe");
+    private final byte[] block = new byte[64 << 10];
+    private int position;
+    private int limit;
+    private boolean ended;
+    private boolean silent;
+    private @Nullable IOException failure;
+    private Runnable beforeWaiting = () -> {};
+    private long lastPauseNs = System.nanoTime();
+
+    Pipe(InputStream source) {
+        this.source = source;
+        pump.setDaemon(true);
+        pump.start();
+    }
+
+    /** Sets what to do before a read waits, and every so often if none does. It runs on the reader's thread. */
+    void beforeWaiting(Runnable action) {
+        beforeWaiting = action;
+    }
+
+    /** {@return whether nothing has come for a while} Only the first call of a silence waits to find out. */
+    boolean isSilent() throws InterruptedIOException {
+        if (!await(0) && !wasSilent()) {
+            pause();
+        }
+        synchronized (this) {
+            silent = !await(silent ? 0 : SILENCE_NS);
+            return silent;
+        }
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+        if (!await(0) || System.nanoTime() - lastPauseNs > SILENCE_NS) {
+            pause();
+        }
+        synchronized (this) {
+            await(Long.MAX_VALUE);
+            silent = false;
+            if (failure != null) {
+                throw failure;
+            }
+            if (position == limit) {
+                return -1;
+            }
+            int count = Math.min(length, limit - position);
+            System.arraycopy(block, position, target, offset, count);
+            position += count;
+            notifyAll();
+            return count;
+        }
+    }
+
+    @Override
+    public void close() {
+        pump.interrupt();
+    }
+
+    private synchronized boolean wasSilent() {
+        return silent;
+    }
+
+    private void pause() {
+        beforeWaiting.run();
+        lastPauseNs = System.nanoTime();
+    }
+
+    private synchronized boolean await(long timeoutNs) throws InterruptedIOException {
+        long start = System.nanoTime();
+        try {
+            for (long left = timeoutNs; position == limit && !ended; left = timeoutNs - (System.nanoTime() - start)) {
+                if (left <= 0) {
+                    return false;
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
+        }
+    }
+
+    private void pump() {
+        byte[] next = new byte[block.length];
+        IOException problem = null;
+        try (source) {
+            for (int count = source.read(next); count >= 0; count = source.read(next)) {
+                publish(next, count);
+            }
+        } catch (IOException e) {
+            problem = e;
+        } catch (InterruptedException e) {
+            problem = new InterruptedIOException("closed");
+        }
+        synchronized (this) {
+            failure = problem;
+            ended = true;
+            notifyAll();
+        }
+    }
+
+    private synchronized void publish(byte[] bytes, int count) throws InterruptedException {
+        while (position < limit) {
+            wait();
+        }
+        System.arraycopy(bytes, 0, block, 0, count);
+        position = 0;
+        limit = count;
+        notifyAll();
+    }
+}

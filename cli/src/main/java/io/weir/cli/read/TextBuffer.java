@@ -1,0 +1,221 @@
+package io.weir.cli.read;
+
+import io.weir.cli.shell.Failure;
+import io.weir.cli.shell.Sizes;
+import io.weir.cli.text.Slice;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+
+/** A window on an input's text that always starts at the next row, and knows that row's line number. */
+final class TextBuffer implements AutoCloseable {
+    private static final int BLOCK_BYTES = 64 << 10;
+
+    private final Input input;
+    private final ReadSettings settings;
+    private InputStream stream;
+    private byte[] bytes = new byte[BLOCK_BYTES];
+    private long bytesDropped;
+    private int position;
+    private int limit;
+    private long line = 1;
+    private boolean ended;
+    private boolean afterCarriageReturn;
+    private boolean keepAll;
+
+    /** A place between two rows. */
+    record Place(long offset, long line, boolean afterCarriageReturn) {}
+
+    TextBuffer(Input input, ReadSettings settings) {
+        this.input = input;
+        this.settings = settings;
+        stream = open();
+        keepAll = input.isLive();
+    }
+
+    Input input() {
+        return input;
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    int position() {
+        return position;
+    }
+
+    int limit() {
+        return limit;
+    }
+
+    long line() {
+        return line;
+    }
+
+    /** {@return whether the window reaches the end of the input} */
+    boolean ended() {
+        return ended;
+    }
+
+    /** Moves to the first byte of the next row, and returns false if there is none. */
+    boolean startRow() {
+        while (position < limit || fill()) {
+            boolean secondHalf = afterCarriageReturn && bytes[position] == '\n';
+            afterCarriageReturn = false;
+            if (!secondHalf) {
+                return true;
+            }
+            position++;
+        }
+        return false;
+    }
+
+    /** Moves past a row that ends at an index, and past the line end there. */
+    void endRow(int end, int lines) {
+        if (end - position > settings.maxRowBytes()) {
+            throw tooLong();
+        }
+        afterCarriageReturn = end < limit && bytes[end] == '\r';
+        position = Math.min(end + 1, limit);
+        line += lines;
+    }
+
+    /** Takes the text up to the next line end. */
+    Slice takeLine(Slice target) {
+        int length = 0;
+        while ((position + length < limit || fill()) && !isLineEnd(bytes[position + length])) {
+            length++;
+        }
+        target.set(bytes, position, position + length);
+        endRow(position + length, 1);
+        return target;
+    }
+
+    /** {@return whether the window already holds more than any one row may} */
+    boolean isOverfull() {
+        return limit - position > settings.maxRowBytes();
+    }
+
+    /** Reads more for a row that is not yet whole, and returns false at the end. Indexes into the window go stale. */
+    boolean fill() {
+        if (isOverfull()) {
+            throw tooLong();
+        }
+        return readMore();
+    }
+
+    /** Reads enough to judge the file by; from a live input, some lines and whatever follows them at once. */
+    void fillSample(int lines) {
+        while (!isOverfull()) {
+            if ((hasLines(lines) && (limit - position >= BLOCK_BYTES / 2 || isSilent())) || !readMore()) {
+                return;
+            }
+        }
+    }
+
+    /** {@return whether taking a row would mean waiting for a live input that has gone quiet} */
+    boolean wouldWait() {
+        return input.isLive() && !ended && !hasLines(1) && isSilent();
+    }
+
+    Place place() {
+        return new Place(bytesDropped + position, line, afterCarriageReturn);
+    }
+
+    /** Goes to a place, once; a live input has kept its text until now to allow it. */
+    void moveTo(Place place) {
+        keepAll = false;
+        if (place.offset() < bytesDropped) {
+            close();
+            stream = open();
+            bytesDropped = 0;
+            limit = 0;
+            ended = false;
+        }
+        for (position = limit; bytesDropped + limit < place.offset(); position = limit) {
+            if (!readMore()) {
+                throw Failure.usage("cannot read " + input.name() + ": it has become shorter");
+            }
+        }
+        position = (int) (place.offset() - bytesDropped);
+        line = place.line();
+        afterCarriageReturn = place.afterCarriageReturn();
+    }
+
+    Failure tooLong() {
+        return Failure.usage(input.name() + ", line " + line + ": the row is longer than "
+                + Sizes.format(settings.maxRowBytes()) + "; --max-row raises the limit");
+    }
+
+    static boolean isLineEnd(byte b) {
+        return b == '\n' || b == '\r';
+    }
+
+    @Override
+    public void close() {
+        try {
+            stream.close();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private boolean hasLines(int count) {
+        int found = 0;
+        for (int i = position + 1; i < limit && found < count; i++) {
+            found += isLineEnd(bytes[i]) && !isLineEnd(bytes[i - 1]) ? 1 : 0;
+        }
+        return found == count;
+    }
+
+    private boolean isSilent() {
+        try {
+            return input.isSilent();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private boolean readMore() {
+        if (ended) {
+            return false;
+        }
+        if (!keepAll && position > 0) {
+            System.arraycopy(bytes, position, bytes, 0, limit - position);
+            bytesDropped += position;
+            limit -= position;
+            position = 0;
+        }
+        if (limit == bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * limit);
+        }
+        try {
+            int count = stream.read(bytes, limit, bytes.length - limit);
+            ended = count < 0;
+            limit += Math.max(0, count);
+            return !ended;
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private InputStream open() {
+        try {
+            return Unpacking.open(input, settings.encoding());
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private Failure unreadable(IOException e) {
+        String why = e instanceof EOFException
+                ? "the compressed data is cut short"
+                : e instanceof CharacterCodingException
+                        ? "it is not valid in its encoding; see --encoding"
+                        : Failure.why(e);
+        return Failure.usage("cannot read " + input.name() + (line > 1 ? " past line " + (line - 1) : "") + ": " + why);
+    }
+}

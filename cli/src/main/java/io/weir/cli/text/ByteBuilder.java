@@ -1,0 +1,67 @@
+package io.weir.cli.text;
+
+import io.weir.Bytes;
+import java.util.Arrays;
+
+/** A reusable array that grows as bytes are added. */
+public final class ByteBuilder {
+    private byte[] bytes = new byte[256];
+    private int length;
+
+    public ByteBuilder add(int value) {
+        reserve(1);
+        bytes[length++] = (byte) value;
+        return this;
+    }
+
+    public ByteBuilder add(byte[] source, int start, int end) {
+        reserve(end - start);
+        System.arraycopy(source, start, bytes, length, end - start);
+        length += end - start;
+        return this;
+    }
+
+    public ByteBuilder add(Slice text) {
+        return add(text.bytes(), text.start(), text.end());
+    }
+
+    public ByteBuilder add(Bytes source) {
+        reserve(source.length());
+        source.copyTo(bytes, length);
+        length += source.length();
+        return this;
+    }
+
+    /** Adds text that has only ASCII characters. */
+    public ByteBuilder addAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            add(text.charAt(i));
+        }
+        return this;
+    }
+
+    /** {@return the array, which a later addition may replace} */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public ByteBuilder clear() {
+        length = 0;
+        return this;
+    }
+
+    /** Points a slice at everything added so far. */
+    public Slice view(Slice slice) {
+        return slice.set(bytes, 0, length);
+    }
+
+    private void reserve(int more) {
+        if (more > bytes.length - length) {
+            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, length + more));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.weir.cli.text;
+
+import java.util.List;
+
+/** Steps through the digits, words and punctuation of a date-time. */
+final class Cursor {
+    private byte[] bytes = {};
+    private int at;
+    private int end;
+    private int digits;
+
+    void reset(Slice text) {
+        bytes = text.bytes();
+        at = text.start();
+        end = text.end();
+    }
+
+    boolean atEnd() {
+        return at == end;
+    }
+
+    boolean atDigit() {
+        return at < end && bytes[at] >= '0' && bytes[at] <= '9';
+    }
+
+    boolean atLetter() {
+        return isLetter(at);
+    }
+
+    boolean take(char expected) {
+        if (at < end && bytes[at] == expected) {
+            at++;
+            return true;
+        }
+        return false;
+    }
+
+    boolean takeAny(String characters) {
+        if (at < end && characters.indexOf(bytes[at]) >= 0) {
+            at++;
+            return true;
+        }
+        return false;
+    }
+
+    void skipAll(String characters) {
+        while (at < end && characters.indexOf(bytes[at]) >= 0) {
+            at++;
+        }
+    }
+
+    /** Takes U+202F, which newer systems put before AM and PM. */
+    void skipNarrowSpace() {
+        if (end - at >= 3 && bytes[at] == (byte) 0xE2 && bytes[at + 1] == (byte) 0x80 && bytes[at + 2] == (byte) 0xAF) {
+            at += 3;
+        }
+    }
+
+    /** Takes up to nine digits; zero if there are none. {@link #digits} then says how many. */
+    int number(int mostDigits) {
+        int value = 0;
+        for (digits = 0; digits < mostDigits && atDigit(); digits++) {
+            value = 10 * value + bytes[at++] - '0';
+        }
+        return value;
+    }
+
+    int digits() {
+        return digits;
+    }
+
+    /** Takes a whole word that is one of some lower-case names, or at least so many of its first letters. */
+    int word(List<String> names, int leastLetters) {
+        int length = 0;
+        while (isLetter(at + length)) {
+            length++;
+        }
+        for (int i = 0; length > 0 && i < names.size(); i++) {
+            String name = names.get(i);
+            if (length >= Math.min(leastLetters, name.length()) && begins(name, length)) {
+                at += length;
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private boolean begins(String name, int length) {
+        for (int i = 0; i < length; i++) {
+            if (i == name.length() || (bytes[at + i] | 0x20) != name.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isLetter(int index) {
+        return index < end && (bytes[index] | 0x20) >= 'a' && (bytes[index] | 0x20) <= 'z';
+    }
+
+    /** Takes what is left if it is a zone's name in brackets, which adds nothing to the offset before it. */
+    void skipBracketedName() {
+        if (at < end && ((bytes[at] == '[' && bytes[end - 1] == ']') || (bytes[at] == '(' && bytes[end - 1] == ')'))) {
+            at = end;
+        }
+    }
+}

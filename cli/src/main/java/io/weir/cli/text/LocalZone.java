@@ -1,0 +1,49 @@
+package io.weir.cli.text;
+
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+
+/** The zone of times that name none. It remembers the stretch between two clock changes, so most look-ups are free. */
+public final class LocalZone {
+    private final ZoneRules rules;
+    private long stretchStart = Long.MAX_VALUE;
+    private long stretchEnd;
+    private int stretchOffset;
+    private boolean metClockChange;
+
+    public LocalZone(ZoneId zone) {
+        rules = zone.getRules();
+    }
+
+    /** {@return whether a time fell in an hour that the clocks skipped or repeated} */
+    public boolean metClockChange() {
+        return metClockChange;
+    }
+
+    /** {@return the offset in seconds at a local time}; during a clock change, the one before it. */
+    int offsetAt(long localSecond) {
+        if (localSecond >= stretchStart && localSecond < stretchEnd) {
+            return stretchOffset;
+        }
+        LocalDateTime local = LocalDateTime.ofEpochSecond(localSecond, 0, ZoneOffset.UTC);
+        int offset = rules.getOffset(local).getTotalSeconds();
+        if (rules.getTransition(local) != null) {
+            metClockChange = true;
+            return offset;
+        }
+        ZoneOffsetTransition next = rules.nextTransition(Instant.ofEpochSecond(localSecond - offset));
+        ZoneOffsetTransition last = rules.previousTransition(Instant.ofEpochSecond(localSecond - offset + 1));
+        stretchOffset = offset;
+        stretchStart = last == null
+                ? Long.MIN_VALUE
+                : last.toEpochSecond() + Math.max(offset, last.getOffsetBefore().getTotalSeconds());
+        stretchEnd = next == null
+                ? Long.MAX_VALUE
+                : next.toEpochSecond() + Math.min(offset, next.getOffsetAfter().getTotalSeconds());
+        return offset;
+    }
+}

@@ -1,0 +1,121 @@
+package io.weir.cli.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.text.Normalizer;
+import java.util.Arrays;
+
+/** A reusable view of UTF-8 text in somebody else's array. */
+public final class Slice {
+    private static final int SHOWN_CHARACTERS = 60;
+
+    private byte[] bytes = {};
+    private int start;
+    private int end;
+
+    /** {@return a new slice of some text} */
+    public static Slice of(String text) {
+        return new Slice().set(text);
+    }
+
+    /** Points at part of an array. */
+    public Slice set(byte[] bytes, int start, int end) {
+        this.bytes = bytes;
+        this.start = start;
+        this.end = end;
+        return this;
+    }
+
+    /** Points at a new array of some text. */
+    public Slice set(String text) {
+        byte[] encoded = text.getBytes(UTF_8);
+        return set(encoded, 0, encoded.length);
+    }
+
+    /** Drops every byte. */
+    public Slice clear() {
+        end = start;
+        return this;
+    }
+
+    /** Drops spaces, no-break spaces and control characters from both ends. */
+    public Slice trim() {
+        while (start < end && (isSpace(bytes[start]) || isNoBreakSpace(start))) {
+            start += isSpace(bytes[start]) ? 1 : 2;
+        }
+        while (start < end && (isSpace(bytes[end - 1]) || isNoBreakSpace(end - 2))) {
+            end -= isSpace(bytes[end - 1]) ? 1 : 2;
+        }
+        return this;
+    }
+
+    /** Composes accents, so that text which looks the same has the same bytes. */
+    public Slice normalize() {
+        for (int i = start; i < end; i++) {
+            // Nothing below U+0300, whose first byte is 0xCC, combines.
+            if ((bytes[i] & 0xFF) >= 0xCC) {
+                return set(Normalizer.normalize(toString(), Normalizer.Form.NFC));
+            }
+        }
+        return this;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int start() {
+        return start;
+    }
+
+    public int end() {
+        return end;
+    }
+
+    public int length() {
+        return end - start;
+    }
+
+    public boolean isEmpty() {
+        return start == end;
+    }
+
+    /** Compares by code point. */
+    public int compare(Slice other) {
+        return Arrays.compareUnsigned(bytes, start, end, other.bytes, other.start, other.end);
+    }
+
+    /** {@return whether the text begins with some ASCII} */
+    public boolean startsWith(String prefix) {
+        for (int i = 0; i < prefix.length(); i++) {
+            if (start + i == end || bytes[start + i] != prefix.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** {@return the text for a message: quoted, short, and harmless to a terminal} */
+    public String quoted() {
+        return quote(toString());
+    }
+
+    /** {@return any text for a message: quoted, short, and harmless to a terminal} */
+    public static String quote(String text) {
+        String shown = text.length() > SHOWN_CHARACTERS ? text.substring(0, SHOWN_CHARACTERS) + "..." : text;
+        return "'" + shown.replaceAll("\\p{Cc}", "?") + "'";
+    }
+
+    @Override
+    public String toString() {
+        return new String(bytes, start, end - start, UTF_8);
+    }
+
+    private static boolean isSpace(byte b) {
+        return b >= 0 && b <= ' ';
+    }
+
+    private boolean isNoBreakSpace(int at) {
+        return at >= start && at + 1 < end && bytes[at] == (byte) 0xC2 && bytes[at + 1] == (byte) 0xA0;
+    }
+}

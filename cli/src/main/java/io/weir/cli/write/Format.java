@@ -1,0 +1,73 @@
+package io.weir.cli.write;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.weir.cli.text.ByteBuilder;
+import io.weir.cli.text.Slice;
+import java.util.regex.Pattern;
+
+/** The two forms of output, and how each writes a cell. */
+public enum Format {
+    CSV,
+    JSONL;
+
+    private static final Pattern NUMBER = Pattern.compile("[-+]?\\d[\\d.,]*+([eE][-+]?\\d+)?|[-+]?\\.\\d+");
+
+    /**
+     * Adds a CSV cell, in quotes only if it needs them.
+     *
+     * @param spreadsheet whether to put an apostrophe before what a spreadsheet would run
+     */
+    public static void addCsv(Slice cell, boolean spreadsheet, ByteBuilder target) {
+        byte[] bytes = cell.bytes();
+        boolean quoted = false;
+        for (int i = cell.start(); i < cell.end() && !quoted; i++) {
+            quoted = bytes[i] == ',' || bytes[i] == '"' || bytes[i] == '\n' || bytes[i] == '\r';
+            // Spreadsheets in many locales split at these too, which would start a new cell that nothing guards.
+            quoted |= spreadsheet && (bytes[i] == ';' || bytes[i] == '\t');
+        }
+        if (quoted) {
+            target.add('"');
+        }
+        if (spreadsheet && isFormula(cell)) {
+            target.add('\'');
+        }
+        if (!quoted) {
+            target.add(cell);
+            return;
+        }
+        for (int i = cell.start(); i < cell.end(); i++) {
+            target.add(bytes[i]);
+            if (bytes[i] == '"') {
+                target.add('"');
+            }
+        }
+        target.add('"');
+    }
+
+    /** Adds a JSON string. */
+    public static void addJson(Slice text, ByteBuilder target) {
+        boolean plain = true;
+        for (int i = text.start(); i < text.end() && plain; i++) {
+            int b = text.bytes()[i] & 0xFF;
+            plain = b >= ' ' && b != '"' && b != '\\';
+        }
+        target.add('"');
+        if (plain) {
+            target.add(text);
+        } else {
+            byte[] escaped = JsonStringEncoder.getInstance().quoteAsUTF8(text.toString());
+            target.add(escaped, 0, escaped.length);
+        }
+        target.add('"');
+    }
+
+    private static boolean isFormula(Slice cell) {
+        int first = cell.start();
+        while (first < cell.end() && cell.bytes()[first] == ' ') {
+            first++;
+        }
+        return first < cell.end()
+                && "=+-@\t\r\n".indexOf(cell.bytes()[first]) >= 0
+                && !NUMBER.matcher(cell.toString().strip()).matches();
+    }
+}

@@ -1,0 +1,91 @@
+package io.weir.cli.write;
+
+import io.weir.cli.read.RowReader;
+import io.weir.cli.text.ByteBuilder;
+import io.weir.cli.text.Slice;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts a file's rows in the form that they will have in the output. They travel through the engine that way, so a row
+ * is parsed once however often it is written. Most need no change at all.
+ */
+public final class RowEncoder {
+    private final RowReader reader;
+    private final Format format;
+    private final boolean spreadsheet;
+    private final ByteBuilder encoded = new ByteBuilder();
+    private final Slice view = new Slice();
+    private final Map<String, Integer> places = new HashMap<>();
+    private final Slice[] names;
+    private final Slice[] fields;
+    private int cells;
+
+    /** Makes an encoder for a file that has been surveyed. */
+    public RowEncoder(RowReader reader, Format format, boolean spreadsheet) {
+        this.reader = reader;
+        this.format = format;
+        this.spreadsheet = spreadsheet;
+        List<String> columns = reader.columns();
+        names = columns.stream().map(Slice::of).toArray(Slice[]::new);
+        fields = new Slice[names.length];
+        Arrays.setAll(fields, i -> new Slice());
+        for (int i = 0; i < names.length; i++) {
+            places.put(columns.get(i), i);
+        }
+    }
+
+    /** {@return the current row as CSV cells or a JSON object, valid until the next row} */
+    public Slice encode() {
+        if (format == Format.JSONL ? reader.isJson() : reader.isPlainCsv() && !spreadsheet) {
+            return reader.text();
+        }
+        encoded.clear();
+        cells = 0;
+        if (format == Format.JSONL) {
+            encoded.add('{');
+            reader.forEachCell((name, cell) -> addField(cell));
+            encoded.add('}');
+        } else if (reader.isJson()) {
+            addInFirstRowsOrder();
+        } else {
+            reader.forEachCell((name, cell) -> addCell(cell));
+        }
+        return encoded.view(view);
+    }
+
+    private void addField(Slice cell) {
+        if (cells > 0) {
+            encoded.add(',');
+        }
+        Format.addJson(names[cells++], encoded);
+        encoded.add(':');
+        Format.addJson(cell, encoded);
+    }
+
+    private void addCell(Slice cell) {
+        if (cells++ > 0) {
+            encoded.add(',');
+        }
+        Format.addCsv(cell, spreadsheet, encoded);
+    }
+
+    private void addInFirstRowsOrder() {
+        for (Slice field : fields) {
+            field.clear();
+        }
+        reader.forEachCell((name, cell) -> {
+            Integer place = places.get(name);
+            if (place == null) {
+                throw reader.bad(
+                        name, "the first row has no such field, so the CSV has no column for it; use --format jsonl");
+            }
+            fields[place].set(cell.bytes(), cell.start(), cell.end());
+        });
+        for (Slice field : fields) {
+            addCell(field);
+        }
+    }
+}
