@@ -1,0 +1,136 @@
+package io.weir.bench;
+
+import io.weir.bench.experiment.Experiments;
+import io.weir.bench.lab.Experiment;
+import io.weir.bench.lab.Lab;
+import io.weir.bench.lab.Settings;
+import io.weir.bench.report.Json;
+import io.weir.bench.report.Report;
+import io.weir.bench.report.Results;
+import io.weir.bench.report.Section;
+import io.weir.bench.workload.Deployment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
+
+/** What {@code bench/run} starts, with the checkout as its working directory. */
+@Command(
+        name = "bench/run",
+        sortOptions = false,
+        description =
+                "Measures Weir. With no flag the results go to perf-results/; with any, to bench/target/results/.")
+public final class Main implements Callable<Integer> {
+    private static final Set<String> COMMON_FLAGS = Set.of("--quick", "--jvm-flag");
+
+    @Parameters(arity = "1..*", paramLabel = "WORKLOAD", description = "Any of those below, or all.")
+    List<String> names = new ArrayList<>();
+
+    @Mixin
+    Settings settings = new Settings();
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    private final Map<String, Experiment> experiments = Experiments.byName();
+    private final CommandLine commandLine;
+
+    Main() {
+        commandLine = new CommandLine(this);
+        List<String> footer = new ArrayList<>(List.of("%nWorkloads:"));
+        experiments.forEach((name, experiment) ->
+                footer.add("  %-10s %s".formatted(name, experiment.title().replace("%", "%%"))));
+        commandLine.getCommandSpec().usageMessage().footer(footer.toArray(String[]::new));
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(new Main().commandLine().execute(arguments));
+    }
+
+    CommandLine commandLine() {
+        return commandLine;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        ParseResult parsed = commandLine.getParseResult();
+        List<String> chosen;
+        try {
+            settings.validate();
+            chosen = chosen(parsed);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(commandLine, e.getMessage(), e);
+        }
+        Lab lab = new Lab(settings);
+        Report.Environment environment = lab.environment("bench/run " + String.join(" ", parsed.originalArgs()));
+        Results results = new Results(destination(parsed), List.copyOf(experiments.keySet()));
+        List<String> failed = new ArrayList<>();
+        for (String name : chosen) {
+            // One experiment's failure does not cost a long run the others.
+            try {
+                run(name, lab, results, environment);
+            } catch (IllegalArgumentException e) {
+                System.err.println(name + ": " + e.getMessage());
+                failed.add(name);
+            } catch (Exception e) {
+                e.printStackTrace(commandLine.getErr());
+                commandLine.getErr().flush();
+                failed.add(name);
+            }
+        }
+        if (!failed.isEmpty()) {
+            System.err.println("Failed, with nothing stored: " + String.join(", ", failed));
+        }
+        return failed.isEmpty() ? 0 : 1;
+    }
+
+    /** The published results come only from runs with no flag. */
+    static Path destination(ParseResult parsed) {
+        return Path.of(parsed.matchedOptions().isEmpty() ? "perf-results" : "bench/target/results");
+    }
+
+    private void run(String name, Lab lab, Results results, Report.Environment environment) throws Exception {
+        Experiment experiment = Objects.requireNonNull(experiments.get(name));
+        System.err.println(name + ": " + experiment.title());
+        long start = System.nanoTime();
+        Section section =
+                new Section(name, Deployment.scratch().resolve("sections").resolve(name));
+        experiment.run(lab, section);
+        Report report = results.store(section, experiment.title(), environment);
+        lab.progress("took " + (System.nanoTime() - start) / 1_000_000_000 + " s; see " + results.page());
+        System.out.println("\n" + Results.summary(report) + "\n");
+        System.out.println(Json.line(section.headline()));
+    }
+
+    private List<String> chosen(ParseResult parsed) {
+        for (String name : names) {
+            if (!name.equals("all") && !experiments.containsKey(name)) {
+                throw new IllegalArgumentException("there is no workload '" + name + "'");
+            }
+        }
+        List<String> chosen = new ArrayList<>();
+        experiments.forEach((name, experiment) -> {
+            if (names.contains(name) || (names.contains("all") && experiment.inAll())) {
+                chosen.add(name);
+                for (OptionSpec option : parsed.matchedOptions()) {
+                    String flag = option.longestName();
+                    if (!COMMON_FLAGS.contains(flag) && !experiment.flags().contains(flag)) {
+                        throw new IllegalArgumentException(flag + " does not apply to " + name);
+                    }
+                }
+            }
+        });
+        return chosen;
+    }
+}

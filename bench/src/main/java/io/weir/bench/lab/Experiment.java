@@ -1,0 +1,23 @@
+package io.weir.bench.lab;
+
+import io.weir.bench.report.Section;
+import java.util.Set;
+
+/** One thing that {@code bench/run} can measure, with its own folder of results and its own section of the page. */
+public interface Experiment {
+    /** The heading of its section. */
+    String title();
+
+    /** The flags that it takes beyond {@code --quick} and {@code --jvm-flag}; any other is refused. */
+    default Set<String> flags() {
+        return Set.of();
+    }
+
+    /** Whether {@code bench/run all} includes it. */
+    default boolean inAll() {
+        return true;
+    }
+
+    /** Measures, checks every answer, and writes what it found. It fails by throwing. */
+    void run(Lab lab, Section section) throws Exception;
+}

@@ -1,0 +1,102 @@
+package io.weir.bench.lab;
+
+import io.weir.bench.report.Json;
+import io.weir.bench.report.Report;
+import io.weir.bench.workload.Deployment;
+import io.weir.bench.workload.Entrant;
+import io.weir.bench.workload.Run;
+import io.weir.bench.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** The instruments that experiments share during one command. */
+public final class Lab {
+    private final Settings settings;
+    private final List<String> tuning = new ArrayList<>(Jvm.TUNING);
+    private final Jmh jmh;
+    private final Map<ThroughputBenchmark.Trial, Throughput> throughputs = new HashMap<>();
+    private final Map<Workload, Long> stateBytes = new HashMap<>();
+
+    public Lab(Settings settings) {
+        this.settings = settings;
+        tuning.addAll(settings.jvmFlags);
+        jmh = new Jmh(Jvm.flags(tuning), settings.profilers);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Jmh jmh() {
+        return jmh;
+    }
+
+    public Report.Environment environment(String command) throws InterruptedException {
+        return Machine.describe(command, tuning);
+    }
+
+    /** Tells the user what is going on; standard output is kept for results. */
+    public void progress(String what) {
+        System.err.println("  " + what);
+    }
+
+    /** A contender's steady rate, with its answer checked. Experiments that ask for the same one share it. */
+    public Throughput throughput(Workload workload, Entrant entrant) throws IOException, RunnerException {
+        ThroughputBenchmark.Trial trial = new ThroughputBenchmark.Trial(
+                workload, entrant, settings.fillLimit().toSeconds());
+        Throughput known = throughputs.get(trial);
+        if (known == null) {
+            progress(entrant.label());
+            known = Throughput.measure(jmh, trial, settings.span(1_000));
+            throughputs.put(trial, known);
+        }
+        return known;
+    }
+
+    /** The most memory that Weir uses on a workload when it has room to spare, bookkeeping included. */
+    public long stateBytes(Workload workload) {
+        return stateBytes.computeIfAbsent(workload, Lab::measureState);
+    }
+
+    /** Runs a probe in a new JVM with the usual flags. */
+    public <R> R fork(Probe<R> probe, Class<R> type) throws IOException, InterruptedException {
+        return fork(probe, type, Jvm.TUNING);
+    }
+
+    /** Runs a probe in a new JVM with other heap and collector flags. */
+    public <R> R fork(Probe<R> probe, Class<R> type, List<String> heapFlags) throws IOException, InterruptedException {
+        Path result = Files.createTempFile("probe", ".json");
+        List<String> flags = new ArrayList<>(heapFlags);
+        flags.addAll(settings.jvmFlags);
+        Process jvm = new ProcessBuilder(
+                        Jvm.command(flags, ProbeMain.class.getName(), Json.line(probe), result.toString()))
+                .inheritIO()
+                .start();
+        if (jvm.waitFor() != 0) {
+            throw new IllegalStateException(probe.getClass().getSimpleName() + " failed with exit " + jvm.exitValue());
+        }
+        return Json.read(result, type);
+    }
+
+    private static long measureState(Workload workload) {
+        // Some bookkeeping grows with the cap, so the first run only finds a cap that is not wasteful.
+        long roughly = peakBytes(workload, workload.ampleCapBytes());
+        return peakBytes(workload, 2 * roughly + (1 << 20));
+    }
+
+    private static long peakBytes(Workload workload, long capBytes) {
+        Entrant weir = Entrant.weir("weir", "Weir", new Deployment(capBytes, Deployment.Store.NONE, 0));
+        try (Run run = new Run(workload, weir)) {
+            run.fill();
+            run.feed(Math.max(2 * workload.fillEvents(), 500_000));
+            run.finish().verify();
+            return run.contender().counters().orElseThrow().peakMemoryBytes();
+        }
+    }
+}

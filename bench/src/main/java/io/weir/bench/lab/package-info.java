@@ -1,0 +1,5 @@
+/** Flags, forks and JMH: the instruments that experiments share. */
+@NullMarked
+package io.weir.bench.lab;
+
+import org.jspecify.annotations.NullMarked;

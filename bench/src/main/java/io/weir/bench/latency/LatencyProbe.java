@@ -1,0 +1,91 @@
+package io.weir.bench.latency;
+
+import io.weir.bench.join.JoinWorkload;
+import io.weir.bench.lab.Lab;
+import io.weir.bench.lab.Probe;
+import io.weir.bench.workload.Deployment;
+import io.weir.bench.workload.Entrant;
+import io.weir.bench.workload.Run;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
+
+/** Fills a contender's state and warms it up, then makes one pass at each rate until one fails. */
+public record LatencyProbe(JoinWorkload workload, Entrant entrant, List<Long> rates, long passMillis, Mode mode)
+        implements Probe<LatencyProbe.Result> {
+    private static final int WARM_UPS = 3;
+    private static final long WARM_UP_MILLIS = 300;
+
+    /** What else goes on during a pass. */
+    public enum Mode {
+        /** Rows are timed. */
+        ROWS,
+        /** Rows are not timed, so a call holds none of the rig's own work. */
+        CALLS,
+        /** Rows are timed, while the kernel is made to write the spill's dirty pages out again and again. */
+        WRITEBACK
+    }
+
+    /** The passes, and what to check the answer against. */
+    public record Result(List<Pass> passes, Run.Receipt receipt) {}
+
+    /** Runs in a new JVM, and checks the answer. */
+    public List<Pass> measure(Lab lab) throws IOException, InterruptedException {
+        lab.progress(entrant.label());
+        Result result = lab.fork(this, Result.class);
+        result.receipt().verify();
+        return result.passes();
+    }
+
+    @Override
+    public Result run() throws IOException, InterruptedException {
+        try (Rig rig = new Rig(workload, entrant, System::nanoTime)) {
+            rig.run().fill();
+            // Several short passes, so that the start and the end of one are compiled too.
+            for (int i = 0; i < WARM_UPS; i++) {
+                pass(rig, rates.get(0), WARM_UP_MILLIS);
+            }
+            List<Pass> passes = mode == Mode.WRITEBACK ? climbDuringWriteback(rig) : climb(rig);
+            return new Result(passes, rig.run().finish());
+        }
+    }
+
+    private List<Pass> climb(Rig rig) {
+        List<Pass> passes = new ArrayList<>();
+        for (long rate : rates) {
+            Pass pass = pass(rig, rate, passMillis);
+            passes.add(pass);
+            if (pass.failed()) {
+                break;
+            }
+        }
+        return passes;
+    }
+
+    private List<Pass> climbDuringWriteback(Rig rig) throws IOException, InterruptedException {
+        // The spill's files have no names, so their whole file system is synced. The loop ends with this process.
+        String loop = "while kill -0 $PPID; do sync -f \"$0\" || exit; sleep 0.2; done";
+        Process sync = new ProcessBuilder("sh", "-c", loop, Deployment.scratch().toString())
+                .inheritIO()
+                .start();
+        try {
+            List<Pass> passes = climb(rig);
+            if (!sync.isAlive()) {
+                throw new IllegalStateException("cannot force writeback: 'sync -f' failed");
+            }
+            return passes;
+        } finally {
+            sync.destroy();
+            sync.waitFor();
+        }
+    }
+
+    private Pass pass(Rig rig, long rate, long millis) {
+        long count = rate * millis / 1_000;
+        LongBinaryOperator trigger = entrant.role() == Entrant.Role.FLOOR
+                ? Math::max
+                : Triggers.of(workload, rig.run().events(), count);
+        return rig.pass(rate, count, mode == Mode.CALLS ? null : trigger);
+    }
+}

@@ -1,0 +1,70 @@
+package io.weir.bench.latency;
+
+import io.weir.bench.report.Figures;
+import io.weir.bench.report.LatencyChart;
+import io.weir.bench.report.Section;
+import io.weir.bench.report.Table;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogWriter;
+
+/** A table of percentiles, and the histogram log behind it: one tagged histogram for each row. */
+public final class LatencyTable {
+    private static final List<Double> CHARTED = List.of(50.0, 99.0, 99.99);
+
+    private final Table table;
+    private final Map<String, Timings> byTag = new LinkedHashMap<>();
+
+    /** The headings are those of the columns before the percentiles. */
+    public LatencyTable(String... headings) {
+        table = new Table(
+                Stream.concat(Stream.of(headings), Timings.HEADINGS.stream()).toList());
+    }
+
+    public void row(Timings timings, String... cells) {
+        table.row(Stream.concat(Stream.of(cells), timings.cells().stream()).toList());
+        byTag.put(String.join(":", cells).replaceAll("[,\\s*]+", "_"), timings);
+    }
+
+    public void write(Section section, String logName) throws IOException {
+        section.table(table);
+        try (PrintStream out =
+                new PrintStream(Files.newOutputStream(section.file(logName)), false, StandardCharsets.UTF_8)) {
+            HistogramLogWriter log = new HistogramLogWriter(out);
+            log.outputLogFormatVersion();
+            log.outputLegend();
+            byTag.forEach((tag, timings) -> {
+                Histogram histogram = timings.histogram();
+                histogram.setTag(tag);
+                log.outputIntervalHistogram(0, 0, histogram);
+            });
+        }
+    }
+
+    /** A pass's rate as a cell, which says so if it failed. */
+    public static String rate(Pass pass) {
+        String rate = Figures.rate((double) pass.rate());
+        return pass.failed() ? rate + " **failed** at " + Figures.rate(pass.achievedRate()) : rate;
+    }
+
+    /** A line of response times for each charted percentile, with a point for each pass. */
+    public static List<LatencyChart.Line> lines(String label, boolean dashed, List<Pass> passes) {
+        List<LatencyChart.Line> lines = new ArrayList<>();
+        for (double percentile : CHARTED) {
+            List<LatencyChart.Point> points = passes.stream()
+                    .map(pass -> new LatencyChart.Point(pass.response().nanosAt(percentile), pass.failed()))
+                    .toList();
+            String name = label + ", p" + (percentile % 1 == 0 ? Figures.number(percentile) : percentile);
+            lines.add(0, new LatencyChart.Line(name, lines.size(), dashed, points));
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,66 @@
+package io.weir.bench.workload;
+
+import io.weir.Engine;
+import io.weir.EngineBuilder;
+import io.weir.Listener;
+import io.weir.Plan;
+import io.weir.Row;
+import io.weir.local.FileSpill;
+import io.weir.local.LocalEngine;
+import io.weir.ring.RingEngine;
+import io.weir.spill.ChronicleSpill;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/**
+ * How Weir runs a plan.
+ *
+ * @param shards zero for the caller's thread; otherwise the ring, with a single producer
+ */
+public record Deployment(long capBytes, Store store, int shards) {
+    /** Where state beyond the cap goes. */
+    public enum Store {
+        NONE("no spill"),
+        CHRONICLE("Chronicle Map"),
+        FILE("plain file");
+
+        private final String label;
+
+        Store(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
+    }
+
+    public static Deployment inMemory(Workload workload) {
+        return new Deployment(workload.ampleCapBytes(), Store.NONE, 0);
+    }
+
+    /** The temporary directory, which {@code bench/run} makes for each run and removes after it. */
+    public static Path scratch() {
+        return Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    public Deployment withShards(int count) {
+        return new Deployment(capBytes, store, count);
+    }
+
+    public <R extends Row> Engine start(Plan<R> plan, Supplier<Listener<R>> listeners) {
+        if (shards == 0) {
+            return sized(LocalEngine.builder(plan)).start(listeners.get());
+        }
+        return sized(RingEngine.builder(plan)).shards(shards).singleProducer().start(shard -> listeners.get());
+    }
+
+    private <B extends EngineBuilder<B>> B sized(B builder) {
+        builder.memory(capBytes);
+        return switch (store) {
+            case NONE -> builder;
+            case CHRONICLE -> builder.spill(ChronicleSpill.in(scratch()));
+            case FILE -> builder.spill(FileSpill.in(scratch()));
+        };
+    }
+}

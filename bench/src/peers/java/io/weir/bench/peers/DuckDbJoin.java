@@ -1,0 +1,44 @@
+package io.weir.bench.peers;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** DuckDB's interval join of two CSV files into a third. Arguments: form, left, right, output, lower, upper. */
+public final class DuckDbJoin {
+    private static final String RANGE = """
+            SELECT l.*, r.* FROM %1$s l JOIN %2$s r
+            ON l.key = r.key AND r.time BETWEEN l.time + (%3$d) AND l.time + (%4$d)""";
+
+    // A left event's partners lie in two neighbouring buckets of the window's width, so a hash join finds them.
+    private static final String BUCKETS = """
+            SELECT l.key, l.time, l.id, l.payload, r.*
+            FROM (SELECT *, floor((time + (%3$d)) / %5$d)::BIGINT + step AS bucket FROM %1$s, range(2) steps(step)) l
+            JOIN %2$s r ON l.key = r.key AND l.bucket = floor(r.time / %5$d)::BIGINT
+            WHERE r.time - l.time BETWEEN %3$d AND %4$d""";
+
+    private DuckDbJoin() {}
+
+    public static void main(String[] arguments) throws SQLException {
+        long lower = Long.parseLong(arguments[4]);
+        long upper = Long.parseLong(arguments[5]);
+        String query = (arguments[0].equals("range") ? RANGE : BUCKETS)
+                .formatted(table(arguments[1]), table(arguments[2]), lower, upper, upper - lower + 1);
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
+            statement.execute("SET autoinstall_known_extensions = false");
+            statement.execute("SET preserve_insertion_order = false");
+            statement.execute("COPY (" + query + ") TO " + quoted(arguments[3]) + " (HEADER)");
+        }
+    }
+
+    private static String table(String file) {
+        return "read_csv(" + quoted(file) + ", header = true,"
+                + " columns = {'key': 'BIGINT', 'time': 'BIGINT', 'id': 'BIGINT', 'payload': 'BIGINT'})";
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+}

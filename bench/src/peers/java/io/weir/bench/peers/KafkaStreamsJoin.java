@@ -1,0 +1,116 @@
+package io.weir.bench.peers;
+
+import io.weir.bench.join.JoinWorkload;
+import io.weir.bench.workload.Contender;
+import io.weir.bench.workload.Deployment;
+import io.weir.bench.workload.Sink;
+import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.JoinWindows;
+import org.apache.kafka.streams.kstream.StreamJoined;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
+import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
+import org.apache.kafka.streams.processor.internals.ProcessorTopology;
+import org.apache.kafka.streams.processor.internals.SourceNode;
+import org.apache.kafka.streams.processor.internals.StreamTask;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.Options;
+
+/**
+ * The stream-stream join of Kafka Streams on RocksDB, with no broker and no changelog. The test driver only builds the
+ * task: records go straight to the source nodes, because the driver commits after each one.
+ */
+public final class KafkaStreamsJoin implements Contender {
+    private final TopologyTestDriver driver;
+    private final InternalProcessorContext<?, ?> context;
+    private final SourceNode<Long, byte[]> lefts;
+    private final SourceNode<Long, byte[]> rights;
+    private final Headers headers = new RecordHeaders();
+    private final JoinWorkload workload;
+
+    public KafkaStreamsJoin(JoinWorkload workload, Sink sink) throws ReflectiveOperationException {
+        this.workload = workload;
+        Properties settings = new Properties();
+        settings.setProperty(StreamsConfig.APPLICATION_ID_CONFIG, "bench");
+        settings.setProperty(
+                StreamsConfig.STATE_DIR_CONFIG,
+                Deployment.scratch().resolve("kafka").toString());
+        settings.setProperty(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, Tuning.class.getName());
+        driver = new TopologyTestDriver(topology(workload, sink), settings);
+        context = hidden("task", StreamTask.class).processorContext();
+        lefts = source("left");
+        rights = source("right");
+    }
+
+    private static Topology topology(JoinWorkload workload, Sink sink) {
+        StreamsBuilder builder = new StreamsBuilder();
+        Consumed<Long, byte[]> consumed = Consumed.with(Serdes.Long(), Serdes.ByteArray());
+        JoinWindows windows = JoinWindows.ofTimeDifferenceAndGrace(
+                        Duration.ofMillis(workload.upper()), Duration.ofMillis(workload.maxDelay() + 1L))
+                .before(Duration.ofMillis(-workload.lower()));
+        builder.stream("left", consumed)
+                .join(
+                        builder.stream("right", consumed),
+                        (left, right) -> pair(ByteBuffer.wrap(left), ByteBuffer.wrap(right), sink),
+                        windows,
+                        StreamJoined.with(Serdes.Long(), Serdes.ByteArray(), Serdes.ByteArray())
+                                .withLoggingDisabled());
+        return builder.build();
+    }
+
+    private static boolean pair(ByteBuffer left, ByteBuffer right, Sink sink) {
+        sink.row(left.getLong(), right.getLong(), left.getLong(), right.getLong());
+        return true;
+    }
+
+    @Override
+    public void accept(boolean left, long key, long time, long id, long payload) {
+        long timestamp = time + workload.maxDelay(); // Kafka takes no negative time.
+        byte[] value = new byte[Long.BYTES + workload.payloadBytes()];
+        ByteBuffer.wrap(value).putLong(id).putLong(payload);
+        SourceNode<Long, byte[]> source = left ? lefts : rights;
+        context.setRecordContext(new ProcessorRecordContext(timestamp, id, 0, left ? "left" : "right", headers));
+        context.setCurrentNode(source);
+        source.process(new Record<>(key, value, timestamp, headers));
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+
+    @SuppressWarnings("unchecked") // The topology above consumes both topics with these types.
+    private SourceNode<Long, byte[]> source(String topic) throws ReflectiveOperationException {
+        return (SourceNode<Long, byte[]>)
+                hidden("processorTopology", ProcessorTopology.class).source(topic);
+    }
+
+    private <T> T hidden(String name, Class<T> type) throws ReflectiveOperationException {
+        Field field = TopologyTestDriver.class.getDeclaredField(name);
+        field.setAccessible(true);
+        return type.cast(field.get(driver));
+    }
+
+    /** Kafka Streams makes one of these for each store. */
+    public static final class Tuning implements RocksDBConfigSetter {
+        @Override
+        public void setConfig(String store, Options options, Map<String, Object> settings) {
+            options.setWriteBufferSize(Long.getLong("kwb", 16384) << 10);
+        }
+
+        @Override
+        public void close(String store, Options options) {}
+    }
+}

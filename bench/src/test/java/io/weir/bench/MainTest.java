@@ -1,0 +1,37 @@
+package io.weir.bench;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MainTest {
+    @Test
+    void onlyARunWithNoFlagWritesThePublishedResults() {
+        assertEquals(Path.of("perf-results"), destination("ticks", "wide"));
+        assertEquals(Path.of("bench/target/results"), destination("ticks", "--quick"));
+        assertEquals(Path.of("bench/target/results"), destination("ticks", "--keys", "10"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "tricks, there is no workload 'tricks'",
+        "ticks --payload 4, --payload must be from 8",
+        "ticks --cap lots, is neither a size",
+        "stall --shards 2, --shards does not apply to stall"
+    })
+    void wrongUsageNamesItsCause(String arguments, String cause) {
+        StringWriter errors = new StringWriter();
+        assertEquals(2, new Main().commandLine().setErr(new PrintWriter(errors)).execute(arguments.split(" ")));
+        assertTrue(errors.toString().contains(cause), errors.toString());
+    }
+
+    private static Path destination(String... arguments) {
+        return Main.destination(new Main().commandLine().parseArgs(arguments));
+    }
+}

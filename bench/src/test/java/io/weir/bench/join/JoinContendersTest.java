@@ -1,0 +1,91 @@
+package io.weir.bench.join;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.weir.bench.workload.Checksum;
+import io.weir.bench.workload.Deployment;
+import io.weir.bench.workload.Entrant;
+import io.weir.bench.workload.Run;
+import io.weir.bench.workload.Tape;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class JoinContendersTest {
+    private static final int EVENTS = 80_000;
+
+    static List<JoinWorkload> workloads() {
+        return List.of(
+                JoinWorkload.TICKS,
+                JoinWorkload.HOT,
+                JoinWorkload.ORDERS,
+                JoinWorkload.AS_OF,
+                JoinWorkload.WIDE.reshaped(50, 300, 40));
+    }
+
+    @ParameterizedTest
+    @MethodSource("workloads")
+    void weirAndPlainJavaGiveTheBatchAnswer(JoinWorkload workload) {
+        Checksum batch = workload.expected(EVENTS);
+        assertTrue(batch.rows() > EVENTS / 3, "too few rows to show anything: " + batch);
+        Deployment ample = Deployment.inMemory(workload);
+        for (Entrant entrant : List.of(
+                Entrant.plain(workload.kind() == JoinWorkload.Kind.AS_OF ? PlainAsOfJoin.class : PlainJoin.class),
+                Entrant.weir("weir", "in memory", ample),
+                Entrant.weir("ring", "on two shards", ample.withShards(2)),
+                Entrant.weir("file", "spilling", new Deployment(128 << 10, Deployment.Store.FILE, 0)))) {
+            assertEquals(batch, receipt(workload, entrant).checksum(), entrant.label());
+        }
+    }
+
+    @Test
+    void oneLapStandsForTheOthersInTheBatchAnswer() {
+        long events = 4L * Tape.LAP + 1_000;
+        for (JoinWorkload workload : List.of(JoinWorkload.TICKS, JoinWorkload.ORDERS)) {
+            assertEquals(BatchJoin.ofSubset(workload, events, event -> true), workload.expected(events));
+        }
+    }
+
+    @Test
+    void oneOrderInTwentyHasNoFill() {
+        Tape tape = JoinWorkload.ORDERS.tape();
+        long orders = 0;
+        for (long event = 0; event < Tape.LAP; event++) {
+            orders += tape.isLeft(event) ? 1 : 0;
+        }
+        assertEquals(0.95, (double) (Tape.LAP - orders) / orders, 0.001);
+    }
+
+    @Test
+    void oneWrongPayloadFailsTheRun() {
+        try (Run run = new Run(JoinWorkload.TICKS, Entrant.plain(PlainJoin.class), OneWrongPayload::new)) {
+            run.feed(EVENTS);
+            Run.Receipt receipt = run.finish();
+            assertEquals(
+                    JoinWorkload.TICKS.expected(EVENTS).rows(),
+                    receipt.checksum().rows());
+            String message =
+                    assertThrows(IllegalStateException.class, receipt::verify).getMessage();
+            assertTrue(message.contains("plain Java") && message.contains("batch answer"), message);
+        }
+    }
+
+    private static Run.Receipt receipt(JoinWorkload workload, Entrant entrant) {
+        try (Run run = new Run(workload, entrant)) {
+            run.feed(EVENTS);
+            return run.finish();
+        }
+    }
+
+    private static final class OneWrongPayload extends Checksum.Fold {
+        private int rows;
+
+        @Override
+        public void row(long anchor, long partner, long first, long second) {
+            super.row(anchor, partner, first, ++rows == 1_000 ? second ^ 1 : second);
+        }
+    }
+}
