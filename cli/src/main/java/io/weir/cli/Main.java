@@ -5,6 +5,7 @@ import io.weir.cli.join.JoinCommand;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.trace.ReplayCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -49,6 +50,7 @@ public final class Main {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand(console));
         commands.put("join", () -> JoinCommand.spec(console));
+        commands.put("replay", () -> new ReplayCommand(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);
         return commands;
     }

@@ -1,0 +1,161 @@
+package io.weir.cli.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weir.cli.shell.Failure;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of one line. A read that fails says where and why. A field that is null counts as absent. */
+final class TraceLine {
+    private static final int SHOWN_CHARS = 40;
+
+    /** A JSON value that no field can take, such as a fraction, kept to be quoted in the error. */
+    record Unusable(String text) {}
+
+    private final String file;
+    private final long number;
+    private final Map<String, Object> fields;
+    private final Set<String> asked = new HashSet<>();
+
+    /** Each value is a Long, a String, an {@link Unusable}, or a List of those and nulls. */
+    TraceLine(String file, long number, Map<String, Object> fields) {
+        this.file = file;
+        this.number = number;
+        this.fields = fields;
+    }
+
+    static Failure error(String file, long number, String cause) {
+        return Failure.usage(file + ", line " + number + ": " + cause);
+    }
+
+    Failure error(String cause) {
+        return error(file, number, cause);
+    }
+
+    boolean has(String name) {
+        asked.add(name);
+        return fields.containsKey(name);
+    }
+
+    Object value(String name) {
+        asked.add(name);
+        Object value = fields.get(name);
+        if (value == null) {
+            throw error("\"" + name + "\" is missing");
+        }
+        return value;
+    }
+
+    long number(String name) {
+        return asNumber(name, value(name));
+    }
+
+    OptionalLong optionalNumber(String name) {
+        return has(name) ? OptionalLong.of(number(name)) : OptionalLong.empty();
+    }
+
+    long asNumber(String name, @Nullable Object value) {
+        if (value instanceof Long integer) {
+            return integer;
+        }
+        throw wrong(name, "a 64-bit integer", value);
+    }
+
+    int asInt(String name, @Nullable Object value) {
+        if (value instanceof Long integer && integer == integer.intValue()) {
+            return integer.intValue();
+        }
+        throw wrong(name, "a 32-bit integer", value);
+    }
+
+    String text(String name) {
+        if (!(value(name) instanceof String text)) {
+            throw wrong(name, "a string", value(name));
+        }
+        // Half a surrogate pair has no UTF-8 form, and encoding it as '?' would make different keys equal.
+        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+            throw error("\"" + name + "\" holds half of a surrogate pair, which is not text");
+        }
+        return text;
+    }
+
+    /** Empty if the field is absent. */
+    List<?> list(String name) {
+        if (!has(name)) {
+            return List.of();
+        }
+        if (value(name) instanceof List<?> list) {
+            return list;
+        }
+        throw wrong(name, "a list", value(name));
+    }
+
+    <T> T choice(String name, Map<String, T> choices) {
+        T choice = value(name) instanceof String word ? choices.get(word) : null;
+        if (choice == null) {
+            throw wrong(name, "one of " + String.join(", ", choices.keySet()), value(name));
+        }
+        return choice;
+    }
+
+    <E extends Enum<E>> Optional<E> optionalChoice(String name, Class<E> type) {
+        return has(name) ? Optional.of(choice(name, byWord(type))) : Optional.empty();
+    }
+
+    byte[] payload() {
+        if (!has("payloadHex")) {
+            return has("payload") ? text("payload").getBytes(UTF_8) : new byte[0];
+        }
+        if (has("payload")) {
+            throw error("give either \"payload\" or \"payloadHex\", not both");
+        }
+        try {
+            return HexFormat.of().parseHex(text("payloadHex"));
+        } catch (IllegalArgumentException e) {
+            throw wrong("payloadHex", "pairs of hexadecimal digits", value("payloadHex"));
+        }
+    }
+
+    /** Rejects a field that nobody asked for, since a misspelt name would otherwise become a silent default. */
+    void rejectOtherFields(Set<String> harmless) {
+        for (String name : fields.keySet()) {
+            if (!asked.contains(name) && !harmless.contains(name)) {
+                throw error("unknown field " + show(name));
+            }
+        }
+    }
+
+    Failure wrong(String name, String expected, @Nullable Object value) {
+        return error("\"" + name + "\" must be " + expected + ", not " + show(value));
+    }
+
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static <E extends Enum<E>> Map<String, E> byWord(Class<E> type) {
+        Map<String, E> constants = new LinkedHashMap<>();
+        for (E constant : type.getEnumConstants()) {
+            constants.put(word(constant), constant);
+        }
+        return constants;
+    }
+
+    private static String show(@Nullable Object value) {
+        if (value instanceof List<?>) {
+            return "a list";
+        }
+        String text = value instanceof Unusable other ? other.text() : String.valueOf(value);
+        String brief = text.length() > SHOWN_CHARS ? text.substring(0, SHOWN_CHARS) + "..." : text;
+        return value instanceof String ? '"' + brief.replaceAll("\\p{Cntrl}", "?") + '"' : brief;
+    }
+}
