@@ -2,9 +2,9 @@ package io.weir;
 
 /**
  * An event as the engine hands it out: a reused view, valid on the listener's thread until the listener returns.
- * {@link #copy()} keeps it. Not for implementing.
+ * {@link #copy()} keeps it. Only a window's events have {@linkplain Values values}. Not for implementing.
  */
-public interface Event {
+public interface Event extends Values {
     /** {@return the key} */
     Key key();
 
@@ -27,8 +27,43 @@ public interface Event {
         throw new IndexOutOfBoundsException("the event has no dependency " + index);
     }
 
+    @Override
+    default int valueCount() {
+        return 0;
+    }
+
+    /** {@return the type of a column's value, which is absent for every column past the last} */
+    @Override
+    default ValueType valueType(int column) {
+        return ValueType.ABSENT;
+    }
+
+    @Override
+    default double doubleValue(int column) {
+        throw absence(column);
+    }
+
+    @Override
+    default int scale(int column) {
+        throw absence(column);
+    }
+
+    @Override
+    default long unscaledLow(int column) {
+        throw absence(column);
+    }
+
+    @Override
+    default long unscaledHigh(int column) {
+        throw absence(column);
+    }
+
     /** {@return a new message that owns a copy of this event, to keep or to send} */
     default Message copy() {
         return new Message().set(this).payload(payload().toByteArray());
+    }
+
+    private static IllegalStateException absence(int column) {
+        return new IllegalStateException("the event has no value " + column);
     }
 }

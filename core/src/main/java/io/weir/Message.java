@@ -1,5 +1,6 @@
 package io.weir;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -16,6 +17,7 @@ public final class Message implements Event {
 
     private final MessageBytes key = new MessageBytes();
     private final MessageBytes ownPayload = new MessageBytes();
+    private final MessageValues values = new MessageValues();
     private final byte[] keyBytes = new byte[Key.MAX_BYTES];
     private Bytes payload = ownPayload;
     private long[] dependencies = {};
@@ -32,7 +34,13 @@ public final class Message implements Event {
     /** Makes this as a new message is. */
     public Message clear() {
         ownPayload.setEmpty();
-        return op(Op.INSERT).key(0).time(0).id(0).payload(ownPayload).clearDependencies();
+        return op(Op.INSERT)
+                .key(0)
+                .time(0)
+                .id(0)
+                .payload(ownPayload)
+                .clearValues()
+                .clearDependencies();
     }
 
     /** Takes on every field of an event, and its op if it is a message. The payload is referred to, not copied. */
@@ -42,7 +50,7 @@ public final class Message implements Event {
         }
         op(event instanceof Message message ? message.op : Op.INSERT);
         key(event.key()).time(event.time()).id(event.id()).payload(event.payload());
-        clearDependencies();
+        values(event).clearDependencies();
         for (int i = 0; i < event.dependencyCount(); i++) {
             after(event.dependency(i));
         }
@@ -156,6 +164,94 @@ public final class Message implements Event {
     @Override
     public Bytes payload() {
         return payload;
+    }
+
+    /** Sets a window's value column to a long. Columns count from zero, and those never set are absent. */
+    public Message value(int column, long value) {
+        values.setLong(column, value);
+        return this;
+    }
+
+    /** Sets a value column to a double. */
+    public Message value(int column, double value) {
+        values.setDouble(column, value);
+        return this;
+    }
+
+    /** Sets a value column to a value of another event or of a window's row, with its type. It allocates nothing. */
+    public Message value(int column, Values source, int index) {
+        values.set(column, source, index);
+        return this;
+    }
+
+    /** Sets the value columns to those of another event, or to a window's aggregates. It allocates nothing. */
+    public Message values(Values source) {
+        if (source != this) {
+            values.clear();
+            for (int column = 0; column < source.valueCount(); column++) {
+                values.set(column, source, column);
+            }
+        }
+        return this;
+    }
+
+    /** Sets a value column to the decimal {@code unscaled / 10^scale}, with a scale from 0 to {@value #MAX_SCALE}. */
+    public Message decimal(int column, long unscaled, int scale) {
+        return decimal(column, unscaled >> 63, unscaled, scale);
+    }
+
+    /** As {@link #decimal(int, long, int)}, with the two halves of a 128-bit two's-complement integer. */
+    public Message decimal(int column, long unscaledHigh, long unscaledLow, int scale) {
+        values.setDecimal(column, unscaledHigh, unscaledLow, scale);
+        return this;
+    }
+
+    /** Sets a value column to a decimal. Any of up to 38 digits fits. Unlike the other forms, this one allocates. */
+    public Message decimal(int column, BigDecimal value) {
+        values.setDecimal(column, value);
+        return this;
+    }
+
+    /** Makes a value column absent. */
+    public Message absent(int column) {
+        values.setAbsent(column);
+        return this;
+    }
+
+    /** Makes every value column absent. */
+    public Message clearValues() {
+        values.clear();
+        return this;
+    }
+
+    @Override
+    public int valueCount() {
+        return values.count();
+    }
+
+    @Override
+    public ValueType valueType(int column) {
+        return values.type(column);
+    }
+
+    @Override
+    public double doubleValue(int column) {
+        return values.toDouble(column);
+    }
+
+    @Override
+    public int scale(int column) {
+        return values.scale(column);
+    }
+
+    @Override
+    public long unscaledLow(int column) {
+        return values.low(column);
+    }
+
+    @Override
+    public long unscaledHigh(int column) {
+        return values.high(column);
     }
 
     /** Adds the id of an event of the same key that a reorder must release first. Naming one twice is harmless. */

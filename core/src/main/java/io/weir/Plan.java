@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the type of its rows
  */
-public abstract sealed class Plan<R extends Row> permits Join, Reorder {
+public abstract sealed class Plan<R extends Row> permits Join, Reorder, Window {
     private static final int MAX_SOURCES = 1 << 16;
     private static final int MAX_PAYLOAD_BYTES = 16 << 20;
 
@@ -132,7 +132,8 @@ public abstract sealed class Plan<R extends Row> permits Join, Reorder {
      *
      * @param <B> the builder's own type
      */
-    public abstract static sealed class Builder<B extends Builder<B>> permits Join.Builder, Reorder.Builder {
+    public abstract static sealed class Builder<B extends Builder<B>>
+            permits Join.Builder, Reorder.Builder, Window.Builder {
         private OptionalLong lateness = OptionalLong.empty();
         private OptionalLong keyLateness = OptionalLong.empty();
         private OptionalLong maxJump = OptionalLong.empty();

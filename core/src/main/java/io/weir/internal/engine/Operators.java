@@ -5,11 +5,13 @@ import io.weir.Listener;
 import io.weir.Plan;
 import io.weir.Reorder;
 import io.weir.Row;
+import io.weir.Window;
 import io.weir.internal.join.JoinOperator;
 import io.weir.internal.operator.Operator;
 import io.weir.internal.operator.Output;
 import io.weir.internal.reorder.ReorderOperator;
 import io.weir.internal.state.Workspace;
+import io.weir.internal.window.Windows;
 
 /** Picks the operator for a plan. */
 final class Operators {
@@ -22,6 +24,9 @@ final class Operators {
         }
         if (any instanceof Reorder reorder) {
             return ReorderOperator.create(workspace, reorder, output(listener, workspace), listener);
+        }
+        if (any instanceof Window window) {
+            return Windows.create(workspace, window, output(listener, workspace));
         }
         throw new IllegalArgumentException("no operator for " + plan);
     }

@@ -6,7 +6,9 @@ import io.weir.Op;
 import io.weir.Plan;
 import io.weir.Reorder;
 import io.weir.Source;
+import io.weir.Window;
 import io.weir.internal.time.Times;
+import io.weir.internal.window.WindowChecks;
 import org.jspecify.annotations.Nullable;
 
 /** What the sources of every engine share: the checks for the caller's bugs, and the control messages. */
@@ -15,6 +17,7 @@ public abstract class SourceBase implements Source {
     private final int maxPayloadBytes;
     private final boolean takesRetractions;
     private final boolean takesDependencies;
+    private final @Nullable WindowChecks windowChecks;
     private @Nullable Message control;
     private boolean finished;
 
@@ -23,6 +26,7 @@ public abstract class SourceBase implements Source {
         maxPayloadBytes = plan.maxPayloadBytes();
         takesRetractions = plan.dedup() != Dedup.NONE;
         takesDependencies = plan instanceof Reorder reorder && reorder.horizon().isPresent();
+        windowChecks = plan instanceof Window window ? new WindowChecks(window) : null;
     }
 
     public final int number() {
@@ -59,6 +63,11 @@ public abstract class SourceBase implements Source {
         }
         if (op == Op.INSERT && message.dependencyCount() > 0 && !takesDependencies) {
             throw new IllegalArgumentException("only a reorder plan with a horizon takes dependencies");
+        }
+        if (windowChecks != null && (op == Op.INSERT || op == Op.RETRACT)) {
+            windowChecks.check(message);
+        } else if (op == Op.INSERT && message.valueCount() > 0) {
+            throw new IllegalArgumentException("only a window plan takes values; others carry them in the payload");
         }
     }
 

@@ -3,6 +3,8 @@ package io.weir.ring.internal;
 import io.weir.Key;
 import io.weir.Message;
 import io.weir.Op;
+import io.weir.ValueType;
+import io.weir.Window;
 import io.weir.internal.engine.Keys;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -17,13 +19,14 @@ import java.nio.ByteOrder;
  *         word 1  time, or a barrier's argument
  *         word 2  id
  *         word 3  a long key, or the length of a byte key
- *         word 4  a payload of eight bytes; with a body, dependency count (32 bits) | payload length (32)
+ *         word 4  a payload of eight bytes, or one long value; with a body,
+ *                 value count (16 bits) | dependency count (16) | payload length (32)
  *
- *  body           byte key, dependencies, payload
+ *  body           byte key, dependencies, values, payload
  * </pre>
  *
- * <p>A long key with an eight-byte payload needs no body. A body that is longer than one slot's runs on through the
- * next slots', whose headers go unused. The array has room past its last slot, so that no body wraps.
+ * <p>A long key with just an eight-byte payload, or just one long value, needs no body. A body that is longer than one
+ * slot's runs on through the next slots', whose headers go unused. The array has room past its last slot, so that no body wraps.
  */
 final class SlotCodec {
     // The kinds below these are the ordinals of Op.
@@ -42,9 +45,13 @@ final class SlotCodec {
     private static final long KEYED = 1 << 4;
     private static final long BYTE_KEY = 1 << 5;
     private static final long HAS_BODY = 1 << 6;
+    private static final long ONE_VALUE = 1 << 7;
     private static final int SHARD_SHIFT = 8;
     private static final int SOURCE_SHIFT = 20;
     private static final int SLOTS_SHIFT = 40;
+
+    private static final int DEPENDENCIES_SHIFT = 32;
+    private static final int VALUES_SHIFT = 48;
 
     private static final int LEAST_SLOT_BODY_BYTES = 64;
 
@@ -61,7 +68,10 @@ final class SlotCodec {
     private final int slotBodyBytes;
 
     SlotCodec(int slots, int maxPayloadBytes) {
-        int largestBody = Key.MAX_BYTES + Message.MAX_DEPENDENCIES * Long.BYTES + maxPayloadBytes;
+        int largestBody = Key.MAX_BYTES
+                + Message.MAX_DEPENDENCIES * Long.BYTES
+                + Window.MAX_COLUMNS * ValueCodec.BYTES
+                + maxPayloadBytes;
         this.slotMask = slots - 1;
         this.slotBodyBytes = Math.max(LEAST_SLOT_BODY_BYTES, (largestBody + slots - 1) / slots);
         this.headers = new long[slots * HEADER_WORDS + 2 * PAD_BYTES / Long.BYTES];
@@ -82,10 +92,19 @@ final class SlotCodec {
         Key key = message.key();
         tag |= KEYED | (shards == 1 ? 0 : (long) Keys.shardOf(key, shards) << SHARD_SHIFT);
         int payloadBytes = message.payload().length();
-        if (key.isLong() && payloadBytes == Long.BYTES && message.dependencyCount() == 0) {
-            return tag | 1L << SLOTS_SHIFT;
+        int values = message.valueCount();
+        if (key.isLong() && message.dependencyCount() == 0) {
+            if (payloadBytes == Long.BYTES && values == 0) {
+                return tag | 1L << SLOTS_SHIFT;
+            }
+            if (payloadBytes == 0 && values == 1 && message.valueType(0) == ValueType.LONG) {
+                return tag | ONE_VALUE | 1L << SLOTS_SHIFT;
+            }
         }
-        int bodyBytes = (key.isLong() ? 0 : key.length()) + message.dependencyCount() * Long.BYTES + payloadBytes;
+        int bodyBytes = (key.isLong() ? 0 : key.length())
+                + message.dependencyCount() * Long.BYTES
+                + values * ValueCodec.BYTES
+                + payloadBytes;
         long slots = bodyBytes <= slotBodyBytes ? 1 : (bodyBytes + slotBodyBytes - 1) / slotBodyBytes;
         return tag | HAS_BODY | (key.isLong() ? 0 : BYTE_KEY) | slots << SLOTS_SHIFT;
     }
@@ -100,8 +119,12 @@ final class SlotCodec {
         headers[header + ID] = message.id();
         headers[header + KEY] =
                 (tag & BYTE_KEY) == 0 ? message.key().getLong(0) : message.key().length();
-        headers[header + CONTENT] =
-                (tag & HAS_BODY) == 0 ? message.payload().getLong(0) : writeBody(body(sequence), tag, message);
+        if ((tag & HAS_BODY) != 0) {
+            headers[header + CONTENT] = writeBody(body(sequence), tag, message);
+        } else {
+            headers[header + CONTENT] =
+                    (tag & ONE_VALUE) == 0 ? message.payload().getLong(0) : message.unscaledLow(0);
+        }
     }
 
     /** Writes something that is not a message: a barrier, or slots to skip. */
@@ -122,8 +145,13 @@ final class SlotCodec {
         if ((tag & KEYED) == 0) {
             return;
         }
-        message.id(headers[header + ID]).clearDependencies();
-        if ((tag & HAS_BODY) == 0) {
+        message.id(headers[header + ID]).clearDependencies().clearValues();
+        if ((tag & ONE_VALUE) != 0) {
+            message.key(headers[header + KEY]).value(0, headers[header + CONTENT]);
+            if (message.payload().length() > 0) {
+                message.payload(bodies, 0, 0);
+            }
+        } else if ((tag & HAS_BODY) == 0) {
             message.key(headers[header + KEY]).payload(headers[header + CONTENT]);
         } else {
             readBody(body(sequence), tag, headers[header + KEY], headers[header + CONTENT], message);
@@ -176,8 +204,12 @@ final class SlotCodec {
         for (int i = 0; i < message.dependencyCount(); i++, at += Long.BYTES) {
             BODY_LONG.set(bodies, at, message.dependency(i));
         }
+        for (int column = 0; column < message.valueCount(); column++, at += ValueCodec.BYTES) {
+            ValueCodec.write(message, column, bodies, at);
+        }
         message.payload().copyTo(bodies, at);
-        return (long) message.dependencyCount() << Integer.SIZE
+        return (long) message.valueCount() << VALUES_SHIFT
+                | (long) message.dependencyCount() << DEPENDENCIES_SHIFT
                 | message.payload().length();
     }
 
@@ -189,8 +221,11 @@ final class SlotCodec {
             message.key(bodies, at, (int) key);
             at += (int) key;
         }
-        for (long left = content >>> Integer.SIZE; left > 0; left--, at += Long.BYTES) {
+        for (int left = field(content, DEPENDENCIES_SHIFT, VALUES_SHIFT); left > 0; left--, at += Long.BYTES) {
             message.after((long) BODY_LONG.get(bodies, at));
+        }
+        for (int column = 0; column < content >>> VALUES_SHIFT; column++, at += ValueCodec.BYTES) {
+            ValueCodec.read(bodies, at, message, column);
         }
         message.payload(bodies, at, (int) content);
     }

@@ -1,0 +1,129 @@
+package io.weir;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/** A message's value columns. */
+final class MessageValues {
+    private static final int FORM = 0;
+    private static final int LOW = 1;
+    private static final int HIGH = 2;
+    private static final int WORDS = 3;
+
+    // A form is one of these, or a decimal's scale.
+    private static final long ABSENT = -1;
+    private static final long LONG = -2;
+    private static final long DOUBLE = -3;
+
+    private long[] words = {};
+    private int count;
+
+    int count() {
+        return count;
+    }
+
+    void clear() {
+        count = 0;
+    }
+
+    void setAbsent(int column) {
+        set(column, ABSENT, 0, 0);
+    }
+
+    void setLong(int column, long value) {
+        set(column, LONG, value, value >> 63);
+    }
+
+    void setDouble(int column, double value) {
+        set(column, DOUBLE, Double.doubleToLongBits(value), 0);
+    }
+
+    void setDecimal(int column, long high, long low, int scale) {
+        if (scale < 0 || scale > Values.MAX_SCALE) {
+            throw new IllegalArgumentException(
+                    "a decimal's scale must be from 0 to " + Values.MAX_SCALE + ", not " + scale);
+        }
+        set(column, scale, low, high);
+    }
+
+    void setDecimal(int column, BigDecimal value) {
+        // Checked first, because spelling out an exponent of millions would take for ever.
+        boolean mayFit = value.signum() == 0 || (long) value.precision() - value.scale() <= Values.MAX_SCALE + 1;
+        BigInteger digits = (value.scale() < 0 && mayFit ? value.setScale(0) : value).unscaledValue();
+        if (!mayFit || digits.bitLength() >= 2 * Long.SIZE) {
+            throw new IllegalArgumentException("the digits of " + value + " do not fit 128 bits");
+        }
+        setDecimal(column, digits.shiftRight(Long.SIZE).longValue(), digits.longValue(), Math.max(0, value.scale()));
+    }
+
+    void set(int column, Values source, int index) {
+        switch (source.valueType(index)) {
+            case ABSENT -> setAbsent(column);
+            case LONG -> setLong(column, source.unscaledLow(index));
+            case DOUBLE -> setDouble(column, source.doubleValue(index));
+            case DECIMAL ->
+                setDecimal(column, source.unscaledHigh(index), source.unscaledLow(index), source.scale(index));
+        }
+    }
+
+    ValueType type(int column) {
+        long form = form(column);
+        if (form == LONG) {
+            return ValueType.LONG;
+        }
+        return form == ABSENT ? ValueType.ABSENT : form == DOUBLE ? ValueType.DOUBLE : ValueType.DECIMAL;
+    }
+
+    int scale(int column) {
+        return (int) Math.max(0, exactWord(column, FORM));
+    }
+
+    long low(int column) {
+        return exactWord(column, LOW);
+    }
+
+    long high(int column) {
+        return exactWord(column, HIGH);
+    }
+
+    double toDouble(int column) {
+        if (form(column) == DOUBLE) {
+            return Double.longBitsToDouble(words[column * WORDS + LOW]);
+        }
+        long low = low(column);
+        double digits = Math.scalb((double) high(column) + (double) (low >>> 63), Long.SIZE) + (double) low;
+        return scale(column) == 0 ? digits : digits / Math.pow(10, scale(column));
+    }
+
+    private long form(int column) {
+        return column < count ? words[column * WORDS + FORM] : ABSENT;
+    }
+
+    private long exactWord(int column, int word) {
+        long form = form(column);
+        if (form == ABSENT || form == DOUBLE) {
+            throw new IllegalStateException("value " + column + " is " + type(column) + ", not a long or a decimal");
+        }
+        return words[column * WORDS + word];
+    }
+
+    private void set(int column, long form, long low, long high) {
+        if (column < 0 || column >= count) {
+            extendTo(column);
+        }
+        words[column * WORDS + FORM] = form;
+        words[column * WORDS + LOW] = low;
+        words[column * WORDS + HIGH] = high;
+    }
+
+    private void extendTo(int column) {
+        Aggregate.checkColumn(column);
+        if (words.length <= column * WORDS) {
+            words = Arrays.copyOf(words, 2 * (column + 1) * WORDS);
+        }
+        while (count <= column) {
+            words[count++ * WORDS + FORM] = ABSENT;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package io.weir;
+
+/** What a value is: one that an event carries, or one that a window works out. */
+public enum ValueType {
+    /** There is no value. Aggregates leave it out, as SQL leaves out a null. */
+    ABSENT,
+    /** A 64-bit integer. */
+    LONG,
+    /** An exact decimal: a 128-bit integer, and how many of its digits lie after the point. */
+    DECIMAL,
+    /** A 64-bit floating-point number. */
+    DOUBLE
+}

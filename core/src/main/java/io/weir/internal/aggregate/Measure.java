@@ -1,0 +1,58 @@
+package io.weir.internal.aggregate;
+
+import io.weir.Message;
+import io.weir.ValueType;
+import java.math.BigDecimal;
+import java.util.Arrays;
+
+/**
+ * One aggregate's share of a state: the words from {@link #at} to {@link #end}, which are zero for no events. Their
+ * layout is in snapshots, and so is permanent. A measure may keep scratch space, and belongs to one shard.
+ */
+abstract class Measure {
+    static final int NO_COLUMN = -1;
+
+    final int at;
+    final int end;
+
+    Measure(int at, int words) {
+        this.at = at;
+        this.end = at + words;
+    }
+
+    /** Adds an event that arrived after those of the state. The state's count does not include it yet. */
+    abstract void add(long[] state, Message event);
+
+    /** Adds the events of another state, which arrived later if that matters. Neither state is empty. */
+    abstract void merge(long[] into, long[] from);
+
+    abstract ValueType type(long[] state);
+
+    /** Word 0 or 1 of the digits of a result that is a long or a decimal. */
+    long unscaled(long[] state, int word) {
+        throw new IllegalStateException("a double has no exact digits");
+    }
+
+    int scale(long[] state) {
+        return 0;
+    }
+
+    double toDouble(long[] state) {
+        return (double) unscaled(state, 0);
+    }
+
+    BigDecimal toDecimal(long[] state) {
+        return type(state) == ValueType.DOUBLE
+                ? BigDecimal.valueOf(toDouble(state))
+                : BigDecimal.valueOf(unscaled(state, 0));
+    }
+
+    /** Whether no reader could tell the two results apart. */
+    boolean readsTheSame(long[] a, long[] b) {
+        return Arrays.equals(a, at, end, b, at, end);
+    }
+
+    final boolean isTheSameDouble(long[] a, long[] b) {
+        return type(a) == type(b) && (type(a) == ValueType.ABSENT || Double.compare(toDouble(a), toDouble(b)) == 0);
+    }
+}

@@ -1,0 +1,47 @@
+package io.weir.internal.aggregate;
+
+import io.weir.Message;
+import io.weir.Reducer;
+import io.weir.ValueType;
+
+/** Runs a user's reducer on copies of its words, so that it cannot reach those of other aggregates. */
+final class Reduction extends Measure {
+    private final Reducer reducer;
+    private final long[] own;
+    private final long[] other;
+
+    Reduction(int at, Reducer reducer) {
+        super(at, reducer.stateWords());
+        this.reducer = reducer;
+        own = new long[end - at];
+        other = new long[end - at];
+    }
+
+    @Override
+    void add(long[] state, Message event) {
+        System.arraycopy(state, at, own, 0, own.length);
+        if (Aggregation.isEmpty(state)) {
+            reducer.init(own);
+        }
+        reducer.add(own, event);
+        System.arraycopy(own, 0, state, at, own.length);
+    }
+
+    @Override
+    void merge(long[] into, long[] from) {
+        System.arraycopy(into, at, own, 0, own.length);
+        System.arraycopy(from, at, other, 0, own.length);
+        reducer.merge(own, other);
+        System.arraycopy(own, 0, into, at, own.length);
+    }
+
+    @Override
+    ValueType type(long[] state) {
+        return ValueType.LONG;
+    }
+
+    @Override
+    long unscaled(long[] state, int word) {
+        return word == 0 ? state[at] : state[at] >> 63;
+    }
+}

@@ -1,0 +1,99 @@
+package io.weir.internal.aggregate;
+
+import io.weir.ValueType;
+import io.weir.Values;
+import java.math.BigDecimal;
+import java.util.Objects;
+
+/** A reusable view of a state as the values of a row. It works out only those that are read. */
+public class Results implements Values {
+    /** The state that is being read. */
+    protected final long[] state;
+
+    private final Measure[] measures;
+
+    public Results(Aggregation aggregation) {
+        measures = aggregation.results;
+        state = aggregation.newState();
+    }
+
+    @Override
+    public final int valueCount() {
+        return measures.length;
+    }
+
+    @Override
+    public final ValueType valueType(int index) {
+        return measures[index].type(state);
+    }
+
+    @Override
+    public final long longValue(int index) {
+        Measure measure = measures[index];
+        return measure.type(state) == ValueType.LONG ? measure.unscaled(state, 0) : Values.super.longValue(index);
+    }
+
+    @Override
+    public final double doubleValue(int index) {
+        return present(index).toDouble(state);
+    }
+
+    @Override
+    public final BigDecimal decimalValue(int index) {
+        return present(index).toDecimal(state);
+    }
+
+    @Override
+    public final int scale(int index) {
+        return exact(index).scale(state);
+    }
+
+    @Override
+    public final long unscaledLow(int index) {
+        return exact(index).unscaled(state, 0);
+    }
+
+    @Override
+    public final long unscaledHigh(int index) {
+        return exact(index).unscaled(state, 1);
+    }
+
+    /** The length of a reducer's state; zero for any other aggregate. */
+    public final int stateWords(int index) {
+        return measures[index] instanceof Reduction reduction ? reduction.end - reduction.at : 0;
+    }
+
+    public final long stateWord(int index, int word) {
+        return state[measures[index].at + checkStateWord(index, word, stateWords(index))];
+    }
+
+    public static int checkStateWord(int index, int word, int stateWords) {
+        if (stateWords == 0) {
+            throw new IllegalStateException("aggregate " + index + " is not a reducer");
+        }
+        return Objects.checkIndex(word, stateWords);
+    }
+
+    public static void checkPresent(Values values, int index) {
+        if (!values.hasValue(index)) {
+            throw new IllegalStateException("aggregate " + index + " is absent: ask hasValue first");
+        }
+    }
+
+    public static void checkExact(Values values, int index) {
+        checkPresent(values, index);
+        if (values.valueType(index) == ValueType.DOUBLE) {
+            throw new IllegalStateException("aggregate " + index + " is a double, not a long or a decimal");
+        }
+    }
+
+    private Measure present(int index) {
+        checkPresent(this, index);
+        return measures[index];
+    }
+
+    private Measure exact(int index) {
+        checkExact(this, index);
+        return measures[index];
+    }
+}

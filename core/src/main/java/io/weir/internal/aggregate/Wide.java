@@ -1,0 +1,134 @@
+package io.weir.internal.aggregate;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/** Two's-complement integers of several words, least significant first. Callers make them wide enough not to wrap. */
+final class Wide {
+    private static final long[] POWERS_OF_TEN = new long[19];
+
+    static {
+        POWERS_OF_TEN[0] = 1;
+        for (int i = 1; i < POWERS_OF_TEN.length; i++) {
+            POWERS_OF_TEN[i] = 10 * POWERS_OF_TEN[i - 1];
+        }
+    }
+
+    private Wide() {}
+
+    /** Fills an array with a 128-bit integer. */
+    static void set(long[] target, long high, long low) {
+        target[0] = low;
+        target[1] = high;
+        Arrays.fill(target, 2, target.length, high >> 63);
+    }
+
+    /** Fills an array with an integer that is no wider. */
+    static void widen(long[] source, int at, int words, long[] target) {
+        System.arraycopy(source, at, target, 0, words);
+        Arrays.fill(target, words, target.length, source[at + words - 1] >> 63);
+    }
+
+    /** One if adding the first two, and perhaps a carry, wrapped round to the third as unsigned numbers. */
+    static long carry(long a, long b, long sum) {
+        return ((a & b) | ((a | b) & ~sum)) >>> 63;
+    }
+
+    static void add128(long[] into, int at, long high, long low) {
+        long sum = into[at] + low;
+        into[at + 1] += high + carry(into[at], low, sum);
+        into[at] = sum;
+    }
+
+    static void add(long[] into, int at, long[] term) {
+        long carry = 0;
+        for (int i = 0; i < term.length; i++) {
+            long sum = into[at + i] + term[i] + carry;
+            carry = carry(into[at + i], term[i], sum);
+            into[at + i] = sum;
+        }
+    }
+
+    /** Multiplies by a power of ten. */
+    static void shiftDigits(long[] number, int at, int words, int digits) {
+        for (int left = digits; left > 0; left -= POWERS_OF_TEN.length - 1) {
+            long factor = POWERS_OF_TEN[Math.min(left, POWERS_OF_TEN.length - 1)];
+            long carry = 0;
+            for (int i = at; i < at + words; i++) {
+                long low = number[i] * factor;
+                long sum = low + carry;
+                carry = unsignedMultiplyHigh(number[i], factor) + carry(low, carry, sum);
+                number[i] = sum;
+            }
+        }
+    }
+
+    /** Multiplies two arrays into a third, all of one length. */
+    static void multiply(long[] a, long[] b, long[] product) {
+        Arrays.fill(product, 0);
+        for (int i = 0; i < product.length; i++) {
+            long carry = 0;
+            for (int j = 0; a[i] != 0 && i + j < product.length; j++) {
+                long low = a[i] * b[j];
+                long partial = low + carry;
+                long sum = partial + product[i + j];
+                carry = unsignedMultiplyHigh(a[i], b[j])
+                        + carry(low, carry, partial)
+                        + carry(partial, product[i + j], sum);
+                product[i + j] = sum;
+            }
+        }
+    }
+
+    /** Compares two arrays of one length. */
+    static int compare(long[] a, long[] b) {
+        int order = Long.compare(a[a.length - 1], b[a.length - 1]);
+        for (int i = a.length - 2; order == 0 && i >= 0; i--) {
+            order = Long.compareUnsigned(a[i], b[i]);
+        }
+        return order;
+    }
+
+    /** The fewest words that would hold the number. */
+    static int length(long[] number, int at, int words) {
+        int length = words;
+        while (length > 1 && number[at + length - 1] == number[at + length - 2] >> 63) {
+            length--;
+        }
+        return length;
+    }
+
+    /** The nearest double to the number times a power of two, with ties to even. */
+    static double toDouble(long[] number, int at, int words, int exponent) {
+        int top = length(number, at, words) - 1;
+        long high = number[at + top];
+        if (top == 0) {
+            return Math.scalb((double) high, exponent);
+        }
+        int spare = Long.numberOfLeadingZeros(high ^ (high >> 63)) - 1;
+        long next = number[at + top - 1];
+        long leading = high << spare | next >>> 1 >>> (63 - spare);
+        long dropped = next << spare;
+        for (int i = 0; i < top - 1; i++) {
+            dropped |= number[at + i];
+        }
+        // An odd last bit stands for all that was dropped, so the conversion rounds as if it saw everything.
+        return Math.scalb((double) (leading | (dropped == 0 ? 0 : 1)), exponent + top * Long.SIZE - spare);
+    }
+
+    static BigInteger toBigInteger(long[] number, int at, int words) {
+        int top = length(number, at, words) - 1;
+        BigInteger result = BigInteger.valueOf(number[at + top]);
+        for (int i = top - 1; i >= 0; i--) {
+            long word = number[at + i];
+            result = result.add(BigInteger.valueOf(word >>> 63))
+                    .shiftLeft(Long.SIZE)
+                    .add(BigInteger.valueOf(word));
+        }
+        return result;
+    }
+
+    private static long unsignedMultiplyHigh(long a, long b) {
+        return Math.multiplyHigh(a, b) + ((a >> 63) & b) + ((b >> 63) & a);
+    }
+}

@@ -1,0 +1,128 @@
+package io.weir.internal.window;
+
+import io.weir.Bytes;
+import io.weir.Message;
+import io.weir.Reason;
+import io.weir.Window;
+import io.weir.WindowRow;
+import io.weir.internal.aggregate.Aggregation;
+import io.weir.internal.operator.EventLog;
+import io.weir.internal.operator.LoggedOperator;
+import io.weir.internal.operator.Output;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.KeyClocks;
+import io.weir.internal.state.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/** Windows whose events may be repeated, retracted or corrected, and so are kept until they are late. */
+final class LoggedWindows extends LoggedOperator {
+    private final Agenda agenda;
+    private final KeyClocks clocks;
+    private final EventLog log;
+    private final Content content;
+    private final StoredEvents stored;
+    private final Windows windows;
+
+    /** The insert at hand, which is quicker to read than its entry. */
+    private Message inserted = new Message();
+
+    LoggedWindows(Workspace workspace, Window plan, Output<WindowRow> output) {
+        super(workspace, plan.dedup());
+        agenda = workspace.agenda();
+        clocks = workspace.clocks();
+        log = new EventLog(workspace, "events", plan.dedup(), this::lateAfter, 0);
+        content = new Content(plan);
+        Aggregation aggregation = new Aggregation(plan);
+        stored = new StoredEvents(workspace, plan, log.events(), aggregation);
+        windows = Windows.of(new Windows.Parts(workspace, plan, aggregation, stored, output));
+    }
+
+    @Override
+    public long lateAfter(long time) {
+        return windows.lateAfter(time);
+    }
+
+    @Override
+    protected EventLog log(int input) {
+        return log;
+    }
+
+    @Override
+    protected Bytes contentOf(Message message) {
+        return content.of(message);
+    }
+
+    @Override
+    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+        inserted = message;
+        return super.insert(key, input, message, frontier, hasRoom);
+    }
+
+    @Override
+    protected void arrived(long key, int input, long entry) {
+        windows.gone.clear();
+        windows.come.set(inserted);
+        windows.revise(key);
+        admit(key);
+    }
+
+    @Override
+    protected void leaving(long key, int input, long entry) {
+        windows.gone.set(stored.read(key, entry));
+    }
+
+    @Override
+    protected void left(long key, int input, long time) {
+        windows.come.clear();
+        withdraw(key);
+    }
+
+    /** Revises once for both versions, so that a row which the correction leaves as it was is not sent again. */
+    @Override
+    protected void replace(long key, int input, Message message, Bytes newContent) {
+        leaving(key, input, log.cursor().entry());
+        log.removeReplaced();
+        windows.come.set(message);
+        withdraw(key);
+        log.add(key, message.time(), message.id(), newContent);
+        admit(key);
+    }
+
+    @Override
+    public boolean settle(long key, long frontier) {
+        boolean hasWindows = windows.settle(key, frontier);
+        log.removeBefore(key, windows.forgettableBefore(key, frontier));
+        boolean hasEvents = log.cursor().first(log.events().root(key));
+        // A late event that is still here waits for its chunk, which has asked for a visit of its own.
+        if (hasEvents && lateAfter(log.cursor().major()) >= frontier) {
+            agenda.sealBy(key, lateAfter(log.cursor().major()));
+        }
+        return settleRetracted(key, 0, frontier) || hasEvents || hasWindows;
+    }
+
+    @Override
+    public long progressAt(long frontier) {
+        return windows.progressAt(frontier);
+    }
+
+    @Override
+    public int insertionsAMessage() {
+        // The event and its id.
+        return windows.insertionsAMessage() + 2;
+    }
+
+    @Override
+    public int contentBytes(Message message) {
+        return content.mostBytes(message);
+    }
+
+    private void withdraw(long key) {
+        windows.chunks.refresh(key, windows.gone.time, windows.gone.id);
+        windows.revise(key);
+    }
+
+    private void admit(long key) {
+        windows.admit(key, clocks.frontier(key));
+        agenda.sealBy(key, lateAfter(windows.come.time));
+    }
+}

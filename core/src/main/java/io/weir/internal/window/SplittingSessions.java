@@ -1,0 +1,110 @@
+package io.weir.internal.window;
+
+import io.weir.Emit;
+import io.weir.internal.aggregate.Aggregation;
+import io.weir.internal.aggregate.Span;
+import io.weir.internal.time.Times;
+
+/**
+ * Sessions whose events can be taken back, so that one may split in two.
+ *
+ * <p>Time is cut into slices no longer than the gap, which puts all events of a chunk in one session. A session is then
+ * just a stretch of chunks that touch, and is stored nowhere, so splitting it needs no room. Chunks that are wholly late
+ * are folded into the carry, which is the sealed beginning of the oldest session: one that never ends stays small.
+ */
+final class SplittingSessions extends Sessions {
+    private final long sliceLength;
+    private final Carry carry;
+    private final Summaries.Gatherer gatherer = this::take;
+    private final long[] carried;
+    private final long[] chunk;
+    private final long[] gathered;
+
+    SplittingSessions(Parts parts) {
+        super(parts, parts.plan().emit() != Emit.FINAL);
+        sliceLength = Math.max(1, gap);
+        carry = new Carry(parts.workspace(), aggregation.words());
+        carried = aggregation.newState();
+        chunk = aggregation.newState();
+        gathered = aggregation.newState();
+    }
+
+    @Override
+    void admit(long key, long frontier) {
+        long sliceStart = Times.plus(come.time, -Math.floorMod(come.time, sliceLength));
+        // Events behind the frontier may be in the carry and still in the log, where a new chunk must not find them.
+        chunks.add(key, come, sliceStart, Math.max(sliceStart, frontier));
+        carry.open(key);
+        agenda.sealBy(key, come.time);
+    }
+
+    @Override
+    boolean findSession(long key, long time, long[] session) {
+        boolean hasCarry = !Aggregation.isEmpty(carry.load(key, carried));
+        if (hasCarry && Span.last(carried) >= time) {
+            Aggregation.copy(carried, gathered);
+            chunks.summaries.gatherFrom(key, Times.START, Chunks.LEAST_ID, gatherer);
+        } else if (findChunk(key, time, chunk)) {
+            long boundTime = chunks.run.time();
+            long boundId = chunks.run.id();
+            Aggregation.clear(gathered);
+            chunks.summaries.gatherFrom(key, boundTime, boundId, gatherer);
+            chunks.summaries.gatherBefore(key, boundTime, boundId, gatherer);
+            if (hasCarry) {
+                take(carried);
+            }
+        } else {
+            return false;
+        }
+        Aggregation.copy(gathered, session);
+        return true;
+    }
+
+    @Override
+    boolean seal(long key, long frontier) {
+        carry.load(key, carried);
+        while (true) {
+            boolean hasChunk = chunks.run.first(key);
+            boolean hasCarry = !Aggregation.isEmpty(carried);
+            if (!hasChunk && !hasCarry) {
+                carry.close(key);
+                return false;
+            }
+            long chunkDue = hasChunk ? Span.last(chunks.run.load(key, chunk)) : Times.END;
+            boolean carryIsWhole = hasCarry && !(hasChunk && touches(carried, chunk));
+            long due = carryIsWhole ? due(carried) : chunkDue;
+            if (due >= frontier || !budget.remains()) {
+                // A retraction may yet part the carry from the chunk.
+                agenda.sealBy(key, hasCarry && due(carried) >= frontier ? Math.min(due, due(carried)) : due);
+                return true;
+            }
+            if (carryIsWhole) {
+                sendSealed(key, carried);
+                Aggregation.clear(carried);
+            } else {
+                aggregation.merge(carried, chunk);
+                chunks.remove(key);
+            }
+            carry.store(key, carried);
+            budget.spend(1);
+        }
+    }
+
+    @Override
+    boolean hasPlaceFor(long key, long time) {
+        return false;
+    }
+
+    @Override
+    long forgettableBefore(long key, long frontier) {
+        return chunks.run.first(key) ? Math.min(frontier, chunks.run.time()) : frontier;
+    }
+
+    private boolean take(long[] state) {
+        boolean belongs = !Span.isBroken(state) && (Aggregation.isEmpty(gathered) || touches(gathered, state));
+        if (belongs) {
+            aggregation.merge(gathered, state);
+        }
+        return belongs;
+    }
+}

@@ -1,0 +1,48 @@
+package io.weir.internal.window;
+
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.ValueType;
+import io.weir.Window;
+import io.weir.WindowKind;
+
+/** Throws for the inserts and retractions that a window plan does not allow. Immutable. */
+public final class WindowChecks {
+    private final long leastTime;
+    private final long greatestTime;
+    private final ValueType[] columns;
+
+    public WindowChecks(Window plan) {
+        boolean sessions = plan.kind() == WindowKind.SESSION;
+        leastTime = sessions ? Long.MIN_VALUE : new Grid(plan).leastTime();
+        greatestTime = sessions ? Long.MAX_VALUE - plan.gap() : new Grid(plan).greatestTime();
+        columns = plan.columns().toArray(ValueType[]::new);
+    }
+
+    public void check(Message message) {
+        if (message.time() < leastTime || message.time() > greatestTime) {
+            throw new IllegalArgumentException("a window of time " + message.time()
+                    + " would not fit a long: times must be from " + leastTime + " to " + greatestTime);
+        }
+        for (int column = 0; message.op() == Op.INSERT && column < message.valueCount(); column++) {
+            ValueType type = message.valueType(column);
+            if (column >= columns.length || type != columns[column]) {
+                checkOtherType(column, type);
+            }
+        }
+    }
+
+    private void checkOtherType(int column, ValueType type) {
+        if (type == ValueType.ABSENT) {
+            return;
+        }
+        if (column >= columns.length) {
+            throw new IllegalArgumentException("the message has a value in column " + column + ", and the plan has "
+                    + columns.length + " columns");
+        }
+        if (type != ValueType.LONG || columns[column] != ValueType.DECIMAL) {
+            throw new IllegalArgumentException(
+                    "column " + column + " is " + columns[column] + " in the plan, and " + type + " in the message");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.weir.internal.window;
+
+import io.weir.Dedup;
+import io.weir.Emit;
+import io.weir.Message;
+import io.weir.Reason;
+import io.weir.Window;
+import io.weir.WindowKind;
+import io.weir.WindowRow;
+import io.weir.internal.aggregate.Aggregation;
+import io.weir.internal.memory.Memory;
+import io.weir.internal.operator.Operator;
+import io.weir.internal.operator.Output;
+import io.weir.internal.state.Agenda;
+import io.weir.internal.state.Budget;
+import io.weir.internal.state.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all kinds of window share. On its own it is the operator for {@link Dedup#NONE}, which keeps no events; {@link
+ * LoggedWindows} puts the log and its verdicts in front.
+ *
+ * <p>Everything rests on one fact: an event that is not late lies in no sealed window. So a message never meets work
+ * that is due but not yet done, and what sealing reads can no longer change.
+ */
+public abstract class Windows implements Operator {
+    final Memory memory;
+    final Agenda agenda;
+    final Budget budget;
+    final Aggregation aggregation;
+    final Chunks chunks;
+    final WindowRows rows;
+
+    /** The event that the message at hand takes away. */
+    final Change gone;
+
+    /** The event that the message at hand adds. */
+    final Change come;
+
+    /** What the kinds of window are made from. There are stored events unless the plan's dedup is {@code NONE}. */
+    record Parts(
+            Workspace workspace,
+            Window plan,
+            Aggregation aggregation,
+            @Nullable StoredEvents events,
+            Output<WindowRow> output) {}
+
+    Windows(Parts parts, boolean summarized) {
+        memory = parts.workspace().memory();
+        agenda = parts.workspace().agenda();
+        budget = parts.workspace().budget();
+        aggregation = parts.aggregation();
+        chunks = new Chunks(parts.workspace(), aggregation, parts.events(), summarized);
+        rows = new WindowRows(memory, aggregation, parts.output());
+        gone = new Change(aggregation);
+        come = new Change(aggregation);
+    }
+
+    public static Operator create(Workspace workspace, Window plan, Output<WindowRow> output) {
+        return plan.dedup() == Dedup.NONE
+                ? of(new Parts(workspace, plan, new Aggregation(plan), null, output))
+                : new LoggedWindows(workspace, plan, output);
+    }
+
+    static Windows of(Parts parts) {
+        Window plan = parts.plan();
+        if (plan.kind() == WindowKind.SESSION) {
+            return parts.events() == null ? new MergingSessions(parts) : new SplittingSessions(parts);
+        }
+        if (plan.emit() != Emit.FINAL) {
+            return new EarlyWindows(parts);
+        }
+        return plan.size() == plan.slide() ? new FinalTumbling(parts) : new FinalSliding(parts);
+    }
+
+    /** Corrects the visible rows for {@link #gone} and {@link #come}. The chunks hold neither at this point. */
+    abstract void revise(long key);
+
+    /** Puts {@link #come} into the chunks, and asks for the visits that it needs. */
+    abstract void admit(long key, long frontier);
+
+    /** Whether an event at this time would join a state that is there already, and so needs no room. */
+    abstract boolean hasPlaceFor(long key, long time);
+
+    /** The time before which the log's events will never be read again. */
+    abstract long forgettableBefore(long key, long frontier);
+
+    @Override
+    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+        if (!hasRoom && !hasPlaceFor(key, message.time())) {
+            return Reason.FULL;
+        }
+        come.set(message);
+        revise(key);
+        admit(key, frontier);
+        return null;
+    }
+
+    @Override
+    public final @Nullable Reason retract(long key, int input, Message message, long frontier, boolean hasRoom) {
+        throw new IllegalStateException("a plan with dedup NONE cannot take retractions");
+    }
+
+    @Override
+    public final long progressAt(long frontier) {
+        return frontier;
+    }
+
+    @Override
+    public final int insertionsAMessage() {
+        // A chunk, the carry and two timers.
+        return 2 * chunks.run.entriesAState() + 2;
+    }
+
+    @Override
+    public final int contentBytes(Message message) {
+        return 0;
+    }
+}
