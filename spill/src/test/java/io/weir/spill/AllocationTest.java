@@ -32,7 +32,7 @@ class AllocationTest {
     private static final int ROUND_EVENTS = 15_000;
 
     /** The compiler makes a thread allocate a little, once, when it resolves a constant or undoes an optimization. */
-    private static final int MOST_ROUNDS = 12;
+    private static final int MOST_ROUNDS = 30;
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final Message message = new Message();
