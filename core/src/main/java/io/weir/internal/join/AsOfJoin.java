@@ -227,8 +227,7 @@ final class AsOfJoin extends JoinOperator {
         if (supersedes < frontier || !scan.previous()) {
             agenda.cleanBy(key, right.nextSeal(key));
         } else {
-            // A visit that is due at START is due at once, and would find no more to drop than this one did.
-            agenda.cleanAgainBy(key, Math.max(frontier, Times.START + 1), supersedes);
+            agenda.cleanAgainBy(key, frontier, supersedes);
         }
     }
 
