@@ -13,6 +13,7 @@ import io.weir.conformance.harness.Setup;
 import io.weir.conformance.trace.Step;
 import io.weir.conformance.trace.Trace;
 import io.weir.conformance.trace.TracePlan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,20 @@ class JoinConformanceTest extends OperatorConformance {
         assertFalse(lawfulRun(JOIN.with("match", "latest"), quotes, Setup.Room.NO_SPILL)
                 .full()
                 .isEmpty());
+    }
+
+    @Test
+    void eventRetractedWithNoRoomLeftMatchesNothing() {
+        List<Step> steps = new ArrayList<>();
+        steps.add(Step.insert(Side.LEFT, 0, "k", 1, 1, ""));
+        steps.add(Step.insert(Side.RIGHT, 0, "k", 2, 2, ""));
+        for (long time = 100; time < 5_000; time++) {
+            steps.add(Step.insert(Side.RIGHT, 0, "k", time, time, ""));
+        }
+        steps.add(Step.retract(Side.RIGHT, 0, "k", 2, 2));
+        Run run = lawfulRun(JOIN.with("emit", "final"), steps, Setup.Room.NO_SPILL);
+        assertFalse(run.full().isEmpty());
+        assertEquals(0, run.lastTally().rows());
     }
 
     private static Run lawfulRun(TracePlan plan, List<Step> steps, Setup.Room room) {
