@@ -11,6 +11,7 @@ module io.weir {
     exports io.weir.internal.snapshot to
             io.weir.ring;
     exports io.weir.internal.engine to
+            io.weir.flink,
             io.weir.ring;
     exports io.weir.internal.store to
             io.weir.ring,

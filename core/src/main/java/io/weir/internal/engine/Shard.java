@@ -26,6 +26,7 @@ import io.weir.internal.time.Watermarks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,13 @@ public final class Shard implements AutoCloseable {
     private final Refusals refusals;
     private final boolean retractionsMayComeFirst;
 
-    private <R extends Row> Shard(Plan<R> plan, ShardLimits limits, @Nullable PageStore store, Listener<R> listener) {
+    /** The add-on sees the workspace while fields may still be declared. */
+    <R extends Row> Shard(
+            Plan<R> plan,
+            ShardLimits limits,
+            @Nullable PageStore store,
+            Listener<R> listener,
+            Consumer<Workspace> addOn) {
         this.listener = Objects.requireNonNull(listener, "listener");
         engineCapBytes = limits.engineCapBytes();
         tally = new Tally();
@@ -58,6 +65,7 @@ public final class Shard implements AutoCloseable {
         clocks = workspace.clocks();
         agenda = workspace.agenda();
         operator = Operators.create(plan, workspace, listener);
+        addOn.accept(workspace);
         keys = new KeyTable(workspace);
         settler = new Settler(workspace, operator, keys, listener);
         refusals = new Refusals(listener, tally, watermarks);
@@ -81,7 +89,7 @@ public final class Shard implements AutoCloseable {
                 if (store != null) {
                     stores.add(store);
                 }
-                opened.add(new Shard(plan, limits, store, listeners.apply(shard)));
+                opened.add(new Shard(plan, limits, store, listeners.apply(shard), unused -> {}));
             }
             return List.copyOf(opened);
         } finally {
@@ -135,7 +143,7 @@ public final class Shard implements AutoCloseable {
     public void snapshot(SnapshotWriter writer) {
         drain();
         listener.onSnapshot(writer.offsets());
-        writer.addShard(workspace, agenda::keyAfter);
+        writer.addShard(workspace, watermarks.save(), agenda::keyAfter);
     }
 
     /** Whether a source had finished in the snapshot that this shard was restored from. */

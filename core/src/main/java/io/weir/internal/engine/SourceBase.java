@@ -1,32 +1,21 @@
 package io.weir.internal.engine;
 
-import io.weir.Dedup;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.Plan;
-import io.weir.Reorder;
 import io.weir.Source;
-import io.weir.Window;
-import io.weir.internal.time.Times;
-import io.weir.internal.window.WindowChecks;
 import org.jspecify.annotations.Nullable;
 
 /** What the sources of every engine share: the checks for the caller's bugs, and the control messages. */
 public abstract class SourceBase implements Source {
     private final int number;
-    private final int maxPayloadBytes;
-    private final boolean takesRetractions;
-    private final boolean takesDependencies;
-    private final @Nullable WindowChecks windowChecks;
+    private final MessageChecks checks;
     private @Nullable Message control;
     private boolean finished;
 
     protected SourceBase(Plan<?> plan, int number) {
         this.number = number;
-        maxPayloadBytes = plan.maxPayloadBytes();
-        takesRetractions = plan.dedup() != Dedup.NONE;
-        takesDependencies = plan instanceof Reorder reorder && reorder.horizon().isPresent();
-        windowChecks = plan instanceof Window window ? new WindowChecks(window) : null;
+        checks = new MessageChecks(plan);
     }
 
     public final int number() {
@@ -47,28 +36,7 @@ public abstract class SourceBase implements Source {
         if (finished) {
             throw new IllegalStateException("the source has finished, and can send nothing more");
         }
-        Op op = message.op();
-        if (op == Op.IDLE || op == Op.FINISH) {
-            return;
-        }
-        if (message.time() == Times.START || message.time() == Times.END) {
-            throw new IllegalArgumentException("the least and the greatest long are not times: " + message.time());
-        }
-        if (message.payload().length() > maxPayloadBytes) {
-            throw new IllegalArgumentException("the payload has "
-                    + message.payload().length() + " bytes, and the plan's maxPayloadBytes is " + maxPayloadBytes);
-        }
-        if (op == Op.RETRACT && !takesRetractions) {
-            throw new IllegalArgumentException("a plan with dedup NONE cannot take retractions");
-        }
-        if (op == Op.INSERT && message.dependencyCount() > 0 && !takesDependencies) {
-            throw new IllegalArgumentException("only a reorder plan with a horizon takes dependencies");
-        }
-        if (windowChecks != null && (op == Op.INSERT || op == Op.RETRACT)) {
-            windowChecks.check(message);
-        } else if (op == Op.INSERT && message.valueCount() > 0) {
-            throw new IllegalArgumentException("only a window plan takes values; others carry them in the payload");
-        }
+        checks.check(message);
     }
 
     /** Notes a message that the engine has taken. */

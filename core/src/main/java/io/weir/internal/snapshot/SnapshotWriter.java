@@ -2,6 +2,7 @@ package io.weir.internal.snapshot;
 
 import io.weir.Plan;
 import io.weir.internal.state.Workspace;
+import io.weir.internal.time.WatermarkState;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
@@ -45,7 +46,7 @@ public final class SnapshotWriter {
     }
 
     /** Adds a shard's counts, and its keys from the one after zero until zero again. No due work may be left. */
-    public synchronized void addShard(Workspace workspace, LongUnaryOperator keyAfter) {
+    public synchronized void addShard(Workspace workspace, WatermarkState watermarks, LongUnaryOperator keyAfter) {
         if (failure != null) {
             return;
         }
@@ -53,7 +54,7 @@ public final class SnapshotWriter {
             KeySaver saver = new KeySaver(workspace);
             if (out == null) {
                 out = new ChunkWriter(stream);
-                new Header(plan, offsets, workspace.watermarks().save(), saver.columns()).write(out);
+                new Header(plan, offsets, watermarks, saver.columns()).write(out);
             }
             for (long key = keyAfter.applyAsLong(0); key != 0; key = keyAfter.applyAsLong(key)) {
                 saver.save(key, out);

@@ -8,6 +8,8 @@ import io.weir.Side;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.time.Times;
 import io.weir.internal.time.Watermarks;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Each key's own watermarks, which exist only under {@code keyLateness}, combined with the stream's. */
 public final class KeyClocks {
@@ -19,6 +21,7 @@ public final class KeyClocks {
     private final int[] fields;
 
     private final boolean enabled;
+    private @Nullable LongFunction<Watermarks> ahead;
 
     KeyClocks(Plan<?> plan, Memory memory, KeyLayout layout, Watermarks watermarks) {
         this.memory = memory;
@@ -35,13 +38,19 @@ public final class KeyClocks {
         return enabled;
     }
 
+    /** Gives each key watermarks that may be ahead of the shard's and are never behind, until called with null. */
+    public void follow(@Nullable LongFunction<Watermarks> byKey) {
+        ahead = byKey;
+    }
+
     /** The frontier of a key, or of one that has no record if the key is zero. */
     public long frontier(long key) {
-        return enabled && key != 0 ? Math.max(watermarks.frontier(), ownFrontier(key)) : watermarks.frontier();
+        Watermarks shared = sharedBy(key);
+        return enabled && key != 0 ? Math.max(shared.frontier(), ownFrontier(key, shared)) : shared.frontier();
     }
 
     public long soft(long key, int input) {
-        long shared = watermarks.soft(input);
+        long shared = sharedBy(key).soft(input);
         return enabled ? Math.max(shared, memory.get(key + fields[input])) : shared;
     }
 
@@ -63,10 +72,14 @@ public final class KeyClocks {
         return greatest;
     }
 
-    private long ownFrontier(long key) {
+    private Watermarks sharedBy(long key) {
+        return ahead == null ? watermarks : ahead.apply(key);
+    }
+
+    private long ownFrontier(long key, Watermarks shared) {
         long least = END;
         for (int input = 0; input < fields.length; input++) {
-            if (!watermarks.isInputFinished(input)) {
+            if (!shared.isInputFinished(input)) {
                 least = Math.min(least, memory.get(key + fields[input]));
             }
         }

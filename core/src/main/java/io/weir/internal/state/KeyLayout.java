@@ -26,6 +26,8 @@ public final class KeyLayout {
         WORD,
         /** The due time under which the key is listed in a set of timers. */
         TIMER,
+        /** A word that means nothing between steps, and is not saved. */
+        SCRATCH,
         /** The root of a run of numbers. */
         RUN,
         /** The root of a run whose entries have a cell as their third word. */
@@ -64,13 +66,19 @@ public final class KeyLayout {
         return add(name, Kind.TIMER, Timers.UNSET, 0);
     }
 
+    int addScratch(String name) {
+        return add(name, Kind.SCRATCH, 0, 0);
+    }
+
     public List<Field> fields() {
         return List.copyOf(fields);
     }
 
     /** The fields that a snapshot holds. */
     public List<Field> savedFields() {
-        return fields.stream().filter(field -> field.kind() != Kind.TIMER).toList();
+        return fields.stream()
+                .filter(field -> field.kind() != Kind.TIMER && field.kind() != Kind.SCRATCH)
+                .toList();
     }
 
     private int add(String name, Kind kind, long initial, int stride) {

@@ -41,6 +41,7 @@ public final class Watermarks {
     private final int[] unfinished;
     private long ofStream = START;
     private long frontier = START;
+    private boolean hosted;
 
     /** An insert before this time is the latest yet, so one comparison keeps that record. */
     private long latenessRecordLine = START;
@@ -84,8 +85,14 @@ public final class Watermarks {
         return softFollowsStream || frontier == END ? Math.max(ofInput[input], ofStream) : START;
     }
 
+    /** Leaves the sources to a host that has watermarks of its own: events move and wake none, but still move keys. */
+    public void leaveSourcesToHost() {
+        hosted = true;
+    }
+
+    /** The furthest that an insert from this source may raise its key's watermark. */
     public long ofSource(int source) {
-        return ofSource[source];
+        return hosted ? END : ofSource[source];
     }
 
     public boolean insertsMoveWatermarks() {
@@ -101,11 +108,11 @@ public final class Watermarks {
             greatestLateness.setOpaque(Times.distance(time, ofStream));
             latenessRecordLine = time;
         }
-        return raise(source, manual ? START : guardsJumps ? guardJump(source, time) : time);
+        return !hosted && raise(source, manual ? START : guardsJumps ? guardJump(source, time) : time);
     }
 
     public boolean onRetract(int source) {
-        return raise(source, START);
+        return !hosted && raise(source, START);
     }
 
     public boolean onAdvance(int source, long time) {

@@ -1,0 +1,195 @@
+package io.weir.internal.engine;
+
+import io.weir.Counters;
+import io.weir.Key;
+import io.weir.Listener;
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.Plan;
+import io.weir.Reason;
+import io.weir.Row;
+import io.weir.SnapshotException;
+import io.weir.Spill;
+import io.weir.internal.snapshot.SnapshotReader;
+import io.weir.internal.snapshot.SnapshotWriter;
+import io.weir.internal.state.KeyChains;
+import io.weir.internal.state.KeyView;
+import io.weir.internal.state.Workspace;
+import io.weir.internal.store.PageStore;
+import io.weir.internal.time.Times;
+import io.weir.internal.time.WatermarkState;
+import io.weir.internal.time.Watermarks;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard inside a host that moves keys between machines in groups, and has watermarks of its own. Each group is saved
+ * as a whole snapshot, so a shard can start from any groups of any others. The plan has one source for each input.
+ *
+ * <p>Every call does all the work that it makes due. One thread at a time may use it, and after it has thrown it may
+ * only be closed.
+ */
+public final class GroupedShard implements AutoCloseable {
+    /**
+     * The groups that a shard holds, numbered from zero.
+     *
+     * @param scheme names how keys are encoded and grouped; saved groups load only under the same
+     */
+    public record Groups(int count, ToIntFunction<Key> ofKey, Map<String, String> scheme) {}
+
+    /** Where the saved groups go, in ascending order. */
+    @FunctionalInterface
+    public interface Destination {
+        OutputStream startGroup(int group) throws IOException;
+    }
+
+    private record Parts(Workspace workspace, KeyChains chains) {}
+
+    private final Plan<?> plan;
+    private final Groups groups;
+    private final Shard shard;
+    private final Workspace workspace;
+    private final KeyChains chains;
+    private final KeyView keyView;
+    private final Refusals refusals;
+    private final MessageChecks checks;
+    private final Message control = new Message();
+    private final List<WatermarkState> loaded;
+
+    private @Nullable GroupWatermarks ahead;
+
+    /** While some groups are ahead, the group of the message being taken, whose key may have no record yet. */
+    private int currentGroup;
+
+    private <R extends Row> GroupedShard(
+            Plan<R> plan, ShardLimits limits, @Nullable PageStore store, Groups groups, Listener<R> listener) {
+        this.plan = plan;
+        this.groups = groups;
+        List<Parts> parts = new ArrayList<>();
+        shard = new Shard(
+                plan, limits, store, listener, made -> parts.add(new Parts(made, new KeyChains(made, groups.count()))));
+        workspace = parts.get(0).workspace();
+        chains = parts.get(0).chains();
+        keyView = new KeyView(workspace.memory());
+        refusals = new Refusals(listener, workspace.tally(), workspace.watermarks());
+        checks = new MessageChecks(plan);
+        workspace.watermarks().leaveSourcesToHost();
+        loaded = new ArrayList<>(
+                Collections.nCopies(groups.count(), workspace.watermarks().save()));
+    }
+
+    public static <R extends Row> GroupedShard open(
+            Plan<R> plan, long memoryBytes, Spill spill, Groups groups, Listener<R> listener) {
+        ShardLimits limits = ShardLimits.of(memoryBytes, spill, 1);
+        PageStore store = Objects.requireNonNull(limits.openStore());
+        try {
+            return new GroupedShard(plan, limits, store, groups, listener);
+        } catch (RuntimeException | Error e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /** Loads a group that was saved, and reads no byte past it. {@link #resume} must follow the last. */
+    public void load(int group, InputStream in) throws IOException {
+        SnapshotReader.Summary summary = SnapshotReader.read(in, header -> {
+            header.checkPlan(plan);
+            if (!header.offsets().equals(groups.scheme())) {
+                throw new SnapshotException(
+                        SnapshotException.Problem.DIFFERENT_PLAN,
+                        "the snapshot has different keys: " + header.offsets() + " there and " + groups.scheme()
+                                + " here");
+            }
+            return shard.loader(header);
+        });
+        loaded.set(group, summary.header().watermarks());
+    }
+
+    /** Takes on the watermarks of the loaded groups. The listener hears nothing until the next call. */
+    public void resume() {
+        GroupWatermarks restored = new GroupWatermarks(plan, loaded);
+        workspace.watermarks().restore(restored.least());
+        if (!restored.agree()) {
+            ahead = restored;
+            workspace.clocks().follow(key -> restored.of(key == 0 ? currentGroup : groupOfRecord(key)));
+        }
+    }
+
+    /** Takes a message that has a key. One that comes after its input has finished is late. */
+    public void accept(int input, Message message) {
+        if (!Keys.isKeyed(message.op())) {
+            throw new IllegalArgumentException(
+                    "an element cannot be sent as " + message.op() + ": only the host's watermarks do that");
+        }
+        checks.check(message);
+        Watermarks watermarks = workspace.watermarks();
+        if (ahead != null) {
+            currentGroup = groupOf(message.key());
+            watermarks = ahead.of(currentGroup);
+        }
+        if (watermarks.isFinished(input)) {
+            refusals.send(Reason.LATE, input, message, Times.END);
+        } else {
+            shard.accept(input, message);
+        }
+        shard.drain();
+    }
+
+    /** Takes an advance, which also wakes the input, or the news that it is idle or has finished. */
+    public void control(int input, Op op, long time) {
+        if (shard.isFinished(input)) {
+            return;
+        }
+        if (ahead != null) {
+            ahead.control(input, op, time);
+        }
+        shard.accept(input, control.op(op).time(time));
+        shard.drain();
+        if (ahead != null && ahead.agree()) {
+            ahead = null;
+            workspace.clocks().follow(null);
+        }
+    }
+
+    /** Does the work that a restore has left. */
+    public void drain() {
+        shard.drain();
+    }
+
+    /** Saves every group, empty ones too, since they have watermarks. No due work may be left. */
+    public void save(Destination destination) throws IOException {
+        chains.sort(this::groupOfRecord);
+        for (int group = 0; group < groups.count(); group++) {
+            Watermarks watermarks = ahead == null ? workspace.watermarks() : ahead.of(group);
+            SnapshotWriter writer = new SnapshotWriter(destination.startGroup(group), plan, groups.scheme());
+            writer.addShard(workspace, watermarks.save(), chains.walk(group));
+            writer.finish();
+        }
+    }
+
+    /** Counts from zero after a restore, since totals cannot be split among groups. */
+    public Counters counters() {
+        return new ShardCounters(List.of(shard), 0);
+    }
+
+    @Override
+    public void close() {
+        shard.close();
+    }
+
+    private int groupOfRecord(long key) {
+        return groupOf(keyView.of(key));
+    }
+
+    private int groupOf(Key key) {
+        return groups.ofKey().applyAsInt(key);
+    }
+}
