@@ -127,4 +127,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Asking for some tests with -Dtest leaves out the slow ones that start the jar. -->
+    <profile>
+      <id>chosen-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
+  </profiles>
 </project>

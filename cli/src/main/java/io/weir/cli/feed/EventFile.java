@@ -52,7 +52,7 @@ public final class EventFile implements AutoCloseable {
         diff = options.diff == null || options.diff.equals("none") ? null : column(options.diff);
         arrival = options.arrival == null
                 ? null
-                : new TimeColumn(column(options.arrival), null, options.timeFormat, options.zone);
+                : new TimeColumn(column(options.arrival), null, options.timeFormat, options.zone).withOptionalPattern();
         if (arrival != null) {
             survey.times.add(arrival);
         }

@@ -36,9 +36,10 @@ final class TimeColumn {
     private final Column column;
     private final @Nullable Unit declaredUnit;
     private final LocalZone zone;
-    private final TimeParser dates;
     private final Map<Kind, Integer> kindsSeen = new EnumMap<>(Kind.class);
     private final Map<Unit, Integer> unitsSeen = new EnumMap<>(Unit.class);
+    private TimeParser dates;
+    private boolean patternIsOptional;
     private BigDecimal greatest = BigDecimal.ZERO;
     private int places;
     private Kind kind = Kind.NONE;
@@ -50,6 +51,12 @@ final class TimeColumn {
         declaredUnit = unit;
         zone = new LocalZone(Objects.requireNonNullElse(zoneId, ZoneOffset.UTC));
         dates = parserOf(format, zone);
+    }
+
+    /** Lets the first row drop a pattern that it does not fit: an arrival column may be written unlike the time. */
+    TimeColumn withOptionalPattern() {
+        patternIsOptional = !isNumeric();
+        return this;
     }
 
     /** Learns from the current row. A bad time is passed over here, and reported when the row is read in earnest. */
@@ -67,7 +74,11 @@ final class TimeColumn {
                 count(dates.hadDate() ? Kind.DATE : Kind.CLOCK);
             }
         } catch (BadValue e) {
-            if (e.isAmbiguous()) {
+            if (patternIsOptional && kind == Kind.NONE) {
+                patternIsOptional = false;
+                dates = new UsualTimeParser(zone);
+                observe();
+            } else if (e.isAmbiguous()) {
                 count(trying);
             }
         }

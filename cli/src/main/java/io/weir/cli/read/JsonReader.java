@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.weir.cli.shell.Failure;
 import io.weir.cli.text.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,7 +29,6 @@ final class JsonReader extends RowReader {
     private final List<Cell> cells = new ArrayList<>();
     private final List<String> firstFields = new ArrayList<>();
     private final Slice scratch = new Slice();
-    private String field = "";
 
     private static final class Cell {
         private final Slice value = new Slice();
@@ -135,36 +135,37 @@ final class JsonReader extends RowReader {
     }
 
     private void parse(ObjectReader reader) {
-        field = "";
         try (JsonParser parser = JSON.createParser(text.bytes(), text.start(), text.length())) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-                throw bad(null, text.quoted() + " is not a JSON object");
+            try {
+                if (parser.nextToken() != JsonToken.START_OBJECT) {
+                    throw bad(null, text.quoted() + " is not a JSON object");
+                }
+                reader.read(parser);
+                if (parser.nextToken() != null) {
+                    throw bad(null, "more follows the object; write one object a line");
+                }
+            } catch (JsonProcessingException e) {
+                throw bad(parser.getParsingContext().getCurrentName(), explain(e));
             }
-            reader.read(parser);
-            field = "";
-            if (parser.nextToken() != null) {
-                throw bad(null, "more follows the object; write one object a line");
-            }
-        } catch (StreamConstraintsException e) {
-            throw bad(
-                    field,
-                    "the JSON is nested deeper than " + Limits.JSON_DEPTH + ", or has an endless name or number");
         } catch (IOException e) {
-            String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-            // What follows the first clause speaks of the parser's own settings.
-            String brief = String.valueOf(cause).replaceFirst("(?s)(: | \\(for | \\(start ).*", "");
-            throw bad(
-                    field.isEmpty() ? null : field,
-                    "not valid JSON: " + brief.replaceAll("\\p{Cc}", "?")
-                            + (text.length() == 1 ? "; write one object a line" : ""));
+            throw bad(null, "not valid JSON: " + Failure.why(e));
         }
+    }
+
+    private String explain(JsonProcessingException e) {
+        if (e instanceof StreamConstraintsException) {
+            return "the JSON is nested deeper than " + Limits.JSON_DEPTH + ", or has an endless name or number";
+        }
+        // What follows the first clause speaks of the parser's own settings.
+        String brief = e.getOriginalMessage().replaceFirst("(?s)(: | \\(for | \\(start ).*", "");
+        return "not valid JSON: " + brief.replaceAll("\\p{Cc}", "?")
+                + (text.length() == 1 ? "; write one object a line" : "");
     }
 
     private void readChildren(JsonParser parser, JsonPaths.Field parent) throws IOException {
         boolean array = parser.currentToken() == JsonToken.START_ARRAY;
         for (int index = 0; !parser.nextToken().isStructEnd(); index++) {
-            field = array ? field : parser.currentName();
-            JsonPaths.Field child = parent.child(array ? Integer.toString(index) : field);
+            JsonPaths.Field child = parent.child(array ? Integer.toString(index) : parser.currentName());
             if (!array) {
                 parser.nextToken();
             }

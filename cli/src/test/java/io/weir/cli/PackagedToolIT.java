@@ -1,0 +1,141 @@
+package io.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** What only a process can show: the jar on its own, in a small heap, with real pipes and signals. */
+@Timeout(value = 240, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class PackagedToolIT extends InFolder {
+    private Process process;
+
+    @AfterEach
+    void stopTheTool() {
+        process.destroyForcibly();
+    }
+
+    @Test
+    void stalledRowsJoinUnderOneMegabyteInASmallHeap() throws Exception {
+        int rows = 1_500_000;
+        write("left.csv", rows, i -> "k" + i % 1000 + "," + i + ",0");
+        write("right.csv", rows, i -> "k" + i % 1000 + "," + (i + 1) + ",1");
+        start(
+                "join left.csv right.csv --key k --time t --arrival v --between 0,1 --lateness 10 --memory 1M --stats s.json");
+        long count = 0;
+        long leftTimes = 0;
+        try (BufferedReader out = process.inputReader(UTF_8)) {
+            assertEquals("left.k,left.t,left.v,right.k,right.t,right.v", out.readLine());
+            for (String line = out.readLine(); line != null; line = out.readLine()) {
+                String[] cells = line.split(",", -1);
+                assertEquals(Long.parseLong(cells[1]) + 1, Long.parseLong(cells[4]));
+                leftTimes += Long.parseLong(cells[1]);
+                count++;
+            }
+        }
+        assertEquals(0, process.waitFor(), errors());
+        assertEquals(rows, count);
+        assertEquals((rows - 1L) * rows / 2, leftTimes);
+        assertTrue(stat(folder.resolve("s.json"), "peakMemoryBytes") <= 1 << 20);
+        assertTrue(stat(folder.resolve("s.json"), "peakSpillBytes") > 20 << 20);
+        assertTrue(errors().startsWith("read "), "the jar needs no flag for Chronicle Map: " + errors());
+        assertEquals(List.of(), list("tmp"));
+    }
+
+    @Test
+    void sortingMoreThanTheHeapHoldsUsesTheDisk() throws Exception {
+        write("left.csv", 1000, i -> "k," + (1000 - i) + "," + "v".repeat(60));
+        start("join left.csv left.csv --time t --within inf --sorted --memory 8M");
+        long count = 0;
+        try (BufferedReader out = process.inputReader(UTF_8)) {
+            assertTrue(out.readLine().startsWith("left.k"));
+            for (String line = out.readLine(); line != null; line = out.readLine()) {
+                assertTrue(line.startsWith("k," + (1 + count++ / 1000) + ","), line);
+            }
+        }
+        assertEquals(0, process.waitFor(), errors());
+        assertEquals(1_000_000, count);
+    }
+
+    @Test
+    void closedPipeEndsTheRunQuietly() throws Exception {
+        write("left.csv", 20_000, i -> "k,1,v");
+        start("join left.csv left.csv --time t --within 0 --memory 8M");
+        try (BufferedReader out = process.inputReader(UTF_8)) {
+            assertTrue(out.readLine().startsWith("left.k"));
+        }
+        assertEquals(0, process.waitFor());
+        assertEquals("", errors());
+        assertEquals(List.of(), list("tmp"));
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void interruptLeavesNoSpillAndNoPartialOutput() throws Exception {
+        write("right.csv", 1, i -> "k,1,v");
+        Files.createDirectory(folder.resolve("out"));
+        start("join - right.csv --time t --within 0 --lateness 1000000 --memory 1M -o out/a.csv --refused out/b.jsonl");
+        try (Writer in = process.outputWriter(UTF_8)) {
+            in.write("k,t,v\n");
+            for (int i = 0; i < 300_000; i++) {
+                in.write("k," + i + ",enough to outgrow the cap\n");
+            }
+            in.flush();
+            assertEquals(2, list("out").size());
+            assertEquals(1, list("tmp").size());
+            // A background build passes SIGINT on as ignored. SIGTERM takes the same path through the JVM.
+            process.toHandle().destroy();
+            assertEquals(143, process.waitFor());
+        }
+        assertEquals("", errors());
+        assertEquals(List.of(), list("out"));
+        assertEquals(List.of(), list("tmp"));
+    }
+
+    private void start(String arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx96m",
+                "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")),
+                "-jar",
+                Path.of("target/weir.jar").toAbsolutePath().toString()));
+        command.addAll(List.of(arguments.split(" ")));
+        process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectError(folder.resolve("errors").toFile())
+                .start();
+    }
+
+    private void write(String name, int rows, IntFunction<String> row) throws IOException {
+        try (Writer out = Files.newBufferedWriter(folder.resolve(name))) {
+            out.write("k,t,v\n");
+            for (int i = 0; i < rows; i++) {
+                out.write(row.apply(i) + "\n");
+            }
+        }
+    }
+
+    private String errors() throws IOException {
+        return Files.readString(folder.resolve("errors"));
+    }
+
+    private List<Path> list(String name) throws IOException {
+        try (Stream<Path> files = Files.list(folder.resolve(name))) {
+            return files.toList();
+        }
+    }
+}
