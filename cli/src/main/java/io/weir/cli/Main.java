@@ -2,6 +2,7 @@ package io.weir.cli;
 
 import io.weir.cli.demo.DemoCommand;
 import io.weir.cli.join.JoinCommand;
+import io.weir.cli.reorder.ReorderCommand;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
@@ -51,6 +52,7 @@ public final class Main {
         commands.put("demo", () -> new DemoCommand(console));
         commands.put("join", () -> JoinCommand.spec(console));
         commands.put("replay", () -> new ReplayCommand(console));
+        commands.put("reorder", () -> new ReorderCommand(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);
         return commands;
     }

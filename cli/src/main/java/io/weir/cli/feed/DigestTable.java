@@ -45,6 +45,11 @@ final class DigestTable implements AutoCloseable {
         mask = slots - 1;
     }
 
+    /** {@return the value, or {@link #ABSENT}} */
+    long valueOf(long high, long low) {
+        return get(find(high, low), VALUE);
+    }
+
     /** {@return the value that was there, or {@link #ABSENT}} */
     long put(long high, long low, long value, long time) {
         long slot = find(high, low);
@@ -115,7 +120,7 @@ final class DigestTable implements AutoCloseable {
             return new DigestTable(new LongBuffer[] {LongBuffer.allocate((int) slots * WORDS)}, null, slots);
         }
         try {
-            FileChannel file = scratch.open("--diff without --id");
+            FileChannel file = scratch.open("the rows that --diff or --refused must remember");
             long bytes = slots * WORDS * Long.BYTES;
             // Writing the zeros makes a full disk an error here, not a fault in the middle of a store.
             ByteBuffer zeros = ByteBuffer.allocate(1 << 16);
@@ -130,7 +135,7 @@ final class DigestTable implements AutoCloseable {
             }
             return new DigestTable(segments, file, slots);
         } catch (IOException e) {
-            throw Failure.of("cannot keep the live rows of --diff on disk", e);
+            throw Failure.of("cannot keep the rows that --diff or --refused must remember on disk", e);
         }
     }
 

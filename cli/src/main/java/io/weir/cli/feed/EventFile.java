@@ -132,6 +132,11 @@ public final class EventFile implements AutoCloseable {
         return identity.hasId();
     }
 
+    /** {@return the id of a row whose one id column holds this text} */
+    public long idOf(Slice text) {
+        return identity.idOf(text);
+    }
+
     public boolean canRetract() {
         return diff != null;
     }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Feed implements AutoCloseable {
     private static final int ROWS_BETWEEN_REPORTS = 1 << 12;
     private static final long POLL_MS = 5;
+    private static final int LINE_BITS = 47;
 
     private final Plan<?> plan;
     private final Engine engine;
@@ -84,6 +85,9 @@ public final class Feed implements AutoCloseable {
 
     @Override
     public void close() {
+        if (journal != null) {
+            journal.close();
+        }
         for (Lane lane : lanes) {
             if (lane.liveRows != null) {
                 lane.liveRows.close();
@@ -196,6 +200,10 @@ public final class Feed implements AutoCloseable {
         Message message = lane.file.message;
         if (lane.liveRows != null && !resolve(lane, lane.liveRows, message)) {
             return;
+        }
+        if (!lane.file.hasId()) {
+            // Line numbers repeat from file to file.
+            message.id(message.id() + ((long) lane.index << LINE_BITS));
         }
         try {
             check(lane.source.put(message));

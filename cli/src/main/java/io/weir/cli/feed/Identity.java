@@ -65,8 +65,8 @@ final class Identity {
 
     long id() {
         Slice first = idColumns[0].text();
-        if (idColumns.length == 1 && number.setPlain(first) && number.places() == 0) {
-            return number.scaled(0);
+        if (idColumns.length == 1 && !first.isEmpty()) {
+            return idOf(first);
         }
         boolean empty = true;
         for (Column column : idColumns) {
@@ -79,6 +79,13 @@ final class Identity {
             throw idColumns[0].bad("the id is empty");
         }
         return id;
+    }
+
+    long idOf(Slice cell) {
+        boolean integer = number.setPlain(cell) && number.places() == 0;
+        return integer
+                ? number.scaled(0)
+                : Digest.word(digest().add(cell.normalize()).finish(), 0);
     }
 
     private Slice joinedCells() {

@@ -102,6 +102,11 @@ public final class InputOptions {
         return key;
     }
 
+    /** {@return the id columns as they were typed} */
+    public List<String> id() {
+        return id;
+    }
+
     private static <T> @Nullable T either(@Nullable T own, @Nullable T common) {
         return own == null ? common : own;
     }

@@ -2,8 +2,10 @@ package io.weir.cli.feed;
 
 import io.weir.Message;
 import io.weir.Op;
+import io.weir.Orphan;
 import io.weir.Refusal;
 import io.weir.Side;
+import io.weir.cli.engine.Scratch;
 import io.weir.cli.read.RowReader;
 import io.weir.cli.write.RefusedLog;
 import java.nio.ByteBuffer;
@@ -20,14 +22,21 @@ import org.jspecify.annotations.Nullable;
  * Traces refusals back to their lines. A payload cannot carry its line, or a copy would differ from its original. So
  * the rows sent since the last flush are kept here, and matched after the next with what the shards handed back.
  */
-public final class Journal {
+public final class Journal implements AutoCloseable {
     private static final int MAX_ROWS = 2048;
     private static final int MAX_BYTES = 1 << 20;
 
     private final RefusedLog log;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Sent, Deque<String>> reasons = new HashMap<>();
+    private final Scratch scratch;
+    private @Nullable Origins origins;
     private int bytes;
+
+    /** Some shard's progress; after a flush, that of all. */
+    private volatile long progress = Long.MIN_VALUE;
+
+    private long flushedProgress = Long.MIN_VALUE;
 
     private record Sent(Side side, int source, Op op, ByteBuffer key, long time, long id, ByteBuffer payload) {
         static Sent of(Side side, int source, Message message) {
@@ -45,8 +54,9 @@ public final class Journal {
             @Nullable String reason,
             @Nullable String cause) {}
 
-    public Journal(RefusedLog log) {
+    public Journal(RefusedLog log, Scratch scratch) {
         this.log = log;
+        this.scratch = scratch;
     }
 
     /** Takes a refusal on a shard's thread. */
@@ -56,9 +66,34 @@ public final class Journal {
                 .add(refusal.reason().name().toLowerCase(Locale.ROOT));
     }
 
+    /** Takes an orphan, and its row as it was written, on a shard's thread. */
+    public synchronized void orphaned(Orphan orphan, String text) {
+        Origins.Origin origin = origins().of(orphan);
+        String cause = orphan.missingCount() + " of the " + orphan.dependencyCount()
+                + " ids that it names did not come out within the horizon";
+        log.write("orphan", origin.file(), origin.line(), text, cause);
+    }
+
+    /** Takes a shard's progress. */
+    public void progress(long time) {
+        progress = time;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (origins != null) {
+            origins.close();
+        }
+    }
+
     /** Notes a row that is being sent. */
     void sending(RowReader row, Side side, int source, Message message) {
         add(row, Sent.of(side, source, message), null, null);
+        if (message.op() == Op.INSERT && message.dependencyCount() > 0) {
+            synchronized (this) {
+                origins().add(message, row.input().name(), row.line(), flushedProgress);
+            }
+        }
     }
 
     /** Notes a row that never reached the engine. */
@@ -93,6 +128,14 @@ public final class Journal {
         reasons.clear();
         entries.clear();
         bytes = 0;
+        flushedProgress = progress;
+    }
+
+    private Origins origins() {
+        if (origins == null) {
+            origins = new Origins(scratch);
+        }
+        return origins;
     }
 
     private void add(RowReader row, @Nullable Sent sent, @Nullable String reason, @Nullable String cause) {

@@ -3,6 +3,7 @@ package io.weir.cli.job;
 import io.weir.Emit;
 import io.weir.Engine;
 import io.weir.Listener;
+import io.weir.Orphan;
 import io.weir.Plan;
 import io.weir.Refusal;
 import io.weir.Row;
@@ -89,10 +90,23 @@ public final class Job implements AutoCloseable {
         return files.stream().anyMatch(EventFile::canRetract);
     }
 
+    public boolean isSorted() {
+        return options.output.sorted;
+    }
+
+    public boolean keepsRefused() {
+        return options.output.refused != null;
+    }
+
+    /** {@return what gives a file's rows the output's form, with these columns if that is CSV} Ask after the survey. */
+    public RowEncoder encoder(EventFile file, List<String> columns) {
+        return new RowEncoder(file.reader(), format(), options.output.spreadsheet, columns);
+    }
+
     /** Has each event carry its whole row, as the output will show it. Call it after the survey. */
     public void carryWholeRows() {
         for (EventFile file : files) {
-            RowEncoder encoder = new RowEncoder(file.reader(), format(), options.output.spreadsheet);
+            RowEncoder encoder = encoder(file, file.reader().columns());
             file.content(message -> {
                 Slice row = encoder.encode();
                 message.payload(row.bytes(), row.start(), row.length());
@@ -111,9 +125,10 @@ public final class Job implements AutoCloseable {
         OutputOptions flags = options.output;
         flags.checkApartFrom(files);
         OutputFile rows = openOutput(flags.output);
-        Journal journal = flags.refused == null ? null : new Journal(new RefusedLog(openOutput(flags.refused)));
-        OutputFile stats = flags.stats == null ? null : openOutput(flags.stats);
         Scratch scratch = purpose -> options.engine.openScratch(purpose, console);
+        Journal journal =
+                flags.refused == null ? null : new Journal(new RefusedLog(openOutput(flags.refused)), scratch);
+        OutputFile stats = flags.stats == null ? null : openOutput(flags.stats);
         List<Shard<R>> shards = new ArrayList<>();
         Summary summary;
         try (Sorter sorter = new Sorter(rows, options.engine.listeners(), SORT_MEMORY_BYTES, scratch);
@@ -201,7 +216,15 @@ public final class Job implements AutoCloseable {
         }
 
         @Override
+        public void onOrphan(Orphan orphan) {
+            writer.orphaned(orphan, journal);
+        }
+
+        @Override
         public void onProgress(long time) {
+            if (journal != null) {
+                journal.progress(time);
+            }
             sink.progress(time);
         }
     }

@@ -49,6 +49,10 @@ public final class ByteBuilder {
         return length;
     }
 
+    public void truncate(int shorterLength) {
+        length = shorterLength;
+    }
+
     public ByteBuilder clear() {
         length = 0;
         return this;

@@ -16,6 +16,7 @@ public final class RowEncoder {
     private final RowReader reader;
     private final Format format;
     private final boolean spreadsheet;
+    private final boolean byName;
     private final ByteBuilder encoded = new ByteBuilder();
     private final Slice view = new Slice();
     private final Map<String, Integer> places = new HashMap<>();
@@ -23,12 +24,13 @@ public final class RowEncoder {
     private final Slice[] fields;
     private int cells;
 
-    /** Makes an encoder for a file that has been surveyed. */
-    public RowEncoder(RowReader reader, Format format, boolean spreadsheet) {
+    /** Makes an encoder for a file that has been surveyed. CSV cells go under the given columns, by name. */
+    public RowEncoder(RowReader reader, Format format, boolean spreadsheet, List<String> csvColumns) {
         this.reader = reader;
         this.format = format;
         this.spreadsheet = spreadsheet;
-        List<String> columns = reader.columns();
+        List<String> columns = format == Format.CSV ? csvColumns : reader.columns();
+        byName = reader.isJson() || !columns.equals(reader.columns());
         names = columns.stream().map(Slice::of).toArray(Slice[]::new);
         fields = new Slice[names.length];
         Arrays.setAll(fields, i -> new Slice());
@@ -39,7 +41,7 @@ public final class RowEncoder {
 
     /** {@return the current row as CSV cells or a JSON object, valid until the next row} */
     public Slice encode() {
-        if (format == Format.JSONL ? reader.isJson() : reader.isPlainCsv() && !spreadsheet) {
+        if (format == Format.JSONL ? reader.isJson() : reader.isPlainCsv() && !spreadsheet && !byName) {
             return reader.text();
         }
         encoded.clear();
@@ -48,8 +50,8 @@ public final class RowEncoder {
             encoded.add('{');
             reader.forEachCell((name, cell) -> addField(cell));
             encoded.add('}');
-        } else if (reader.isJson()) {
-            addInFirstRowsOrder();
+        } else if (byName) {
+            addByName();
         } else {
             reader.forEachCell((name, cell) -> addCell(cell));
         }
@@ -72,7 +74,7 @@ public final class RowEncoder {
         Format.addCsv(cell, spreadsheet, encoded);
     }
 
-    private void addInFirstRowsOrder() {
+    private void addByName() {
         for (Slice field : fields) {
             field.clear();
         }

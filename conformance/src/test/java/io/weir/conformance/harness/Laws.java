@@ -30,6 +30,7 @@ public final class Laws {
     private int removalsAtLastFlush;
     private long rows;
     private long retractions;
+    private long orphans;
 
     private Laws(Trace trace) {
         this.trace = trace;
@@ -130,7 +131,10 @@ public final class Laws {
     private void checkRow(Run.Sent sent) {
         Output row = sent.row();
         net.add(row, sent.diff());
-        rows += sent.diff() == 1 ? 1 : 0;
+        boolean orphan =
+                row instanceof Output.Released event && !event.missing().isEmpty();
+        orphans += orphan ? 1 : 0;
+        rows += sent.diff() == 1 && !orphan ? 1 : 0;
         retractions += sent.diff() == -1 ? 1 : 0;
         requireOf(sent, Math.abs(sent.diff()) == 1, "a diff is 1 or -1");
         requireOf(sent, net.count(row) >= 0, "a retraction follows its row");
@@ -167,6 +171,7 @@ public final class Laws {
         }
         requireEqual(rows, tally.rows(), "the count of rows");
         requireEqual(retractions, tally.retractions(), "the count of retractions");
+        requireEqual(orphans, tally.orphans(), "the count of orphans");
         require(tally.peakMemoryBytes() <= tally.memoryCapBytes(), "the cap holds: " + tally);
     }
 

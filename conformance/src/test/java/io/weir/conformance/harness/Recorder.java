@@ -3,6 +3,7 @@ package io.weir.conformance.harness;
 import io.weir.Counters;
 import io.weir.Listener;
 import io.weir.Message;
+import io.weir.Orphan;
 import io.weir.Reason;
 import io.weir.Refusal;
 import io.weir.Row;
@@ -95,6 +96,11 @@ public final class Recorder<R extends Row> {
             Output copy = adapter.row(row);
             Laws.requireEqual(copy.time(), row.time(), "a row's time");
             heard(new Run.Sent(copy, row.diff(), shard, progress));
+        }
+
+        @Override
+        public void onOrphan(Orphan orphan) {
+            heard(new Run.Sent(ReorderAdapter.orphan(orphan), 1, shard, progress));
         }
 
         @Override

@@ -1,5 +1,7 @@
 package io.weir.conformance.twin;
 
+import java.util.HashMap;
+import java.util.Map;
 import static io.weir.conformance.twin.Times.before;
 import static io.weir.conformance.twin.Times.big;
 
@@ -43,7 +45,7 @@ final class ReorderTwin extends Twin {
 
     private final class Walk {
         final List<Step> waiting = new ArrayList<>();
-        final List<Step> released = new ArrayList<>();
+        final Map<Long, List<Step>> releasedById = new HashMap<>();
         final List<Output> rows = new ArrayList<>();
 
         void giveUpBefore(BigInteger time) {
@@ -58,7 +60,7 @@ final class ReorderTwin extends Twin {
             while (next < waiting.size()) {
                 if (missing(waiting.get(next)).isEmpty()) {
                     Step event = waiting.remove(next);
-                    released.add(event);
+                    releasedById.computeIfAbsent(event.id(), id -> new ArrayList<>()).add(event);
                     rows.add(new Released(event.key(), Item.of(event), List.of()));
                     next = 0;
                 } else {
@@ -70,7 +72,7 @@ final class ReorderTwin extends Twin {
         private List<Long> missing(Step event) {
             List<Long> missing = new ArrayList<>();
             for (long id : event.after()) {
-                if (released.stream().noneMatch(other -> other.id() == id && areWithinHorizon(event, other))) {
+                if (releasedById.getOrDefault(id, List.of()).stream().noneMatch(other -> areWithinHorizon(event, other))) {
                     missing.add(id);
                 }
             }

@@ -1,0 +1,147 @@
+package io.weir.cli.reorder;
+
+import io.weir.Reorder;
+import io.weir.cli.feed.EventFile;
+import io.weir.cli.feed.InputOptions;
+import io.weir.cli.feed.TimeScale;
+import io.weir.cli.job.Job;
+import io.weir.cli.job.JobOptions;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.Span;
+import io.weir.cli.write.Format;
+import java.io.IOException;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code weir reorder}: the rows of some files, in order of time and dependency. */
+@Command(
+        name = "reorder",
+        description = "Puts each key's rows in order of time, and after the rows that they depend on.",
+        customSynopsis = "weir reorder FILE... --time COL [--id COL --after COL --horizon D] [OPTIONS]",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        footer = {
+            "",
+            "A duration D is like 250us, 5ms, 2s, 10m, 1h or 1d; a bare number is in the times' own unit.",
+            "",
+            "  weir reorder a.csv b.csv --time ts --lateness 2s",
+            "  weir reorder spans.csv --key trace --time start --id span --after parent --null root --horizon 5s"
+        })
+public final class ReorderCommand implements Callable<Integer> {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "CSV, TSV or JSON Lines; plain, gzip or zip; or -. Each is one source.")
+    private List<String> arguments = new ArrayList<>();
+
+    @Option(
+            names = "--after",
+            paramLabel = "COL",
+            split = ",",
+            description = "Columns with an id, or a JSON list of ids, that must come out first.")
+    private List<String> after = new ArrayList<>();
+
+    @Option(
+            names = "--horizon",
+            paramLabel = "D",
+            converter = Span.Converter.class,
+            description = "How far in time a row may be from one that it depends on; or inf.")
+    private @Nullable Span horizon;
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Mixin
+    private JobOptions jobOptions = new JobOptions();
+
+    private final Console console;
+
+    public ReorderCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        try (Job job = new Job(jobOptions, console)) {
+            Span wait = checkedHorizon(job);
+            List<EventFile> files = new ArrayList<>();
+            List<Dependencies> dependencies = new ArrayList<>();
+            for (String argument : arguments) {
+                EventFile file = job.open(argument, input, null);
+                files.add(file);
+                dependencies.add(new Dependencies(file, after));
+            }
+            Reorder.Builder builder = Reorder.builder().sources(files.size());
+            TimeScale scale = job.survey(builder, wait == null ? List.of() : List.of(wait));
+            if (wait != null) {
+                boolean endless = wait.kind() == Span.Kind.INFINITE;
+                builder.horizon(endless ? Long.MAX_VALUE : scale.ticks("--horizon", wait, RoundingMode.FLOOR));
+            }
+            Reorder plan = builder.build();
+            List<String> header = job.format() == Format.CSV ? headerOf(files) : List.of();
+            // Only an orphan's line in --refused needs a row as it was written.
+            int roomForText = job.keepsRefused() ? plan.maxPayloadBytes() : 0;
+            for (int i = 0; i < files.size(); i++) {
+                EventFile file = files.get(i);
+                file.content(dependencies
+                        .get(i)
+                        .andThen(new RowPayload(file.reader(), job.encoder(file, header), roomForText)));
+            }
+            return job.run(plan, scale, header, () -> new ReorderWriter(wait != null));
+        }
+    }
+
+    /** {@return the horizon, or null if rows have no dependencies} */
+    private @Nullable Span checkedHorizon(Job job) {
+        if (horizon != null && horizon.amount().signum() < 0) {
+            throw Failure.usage("--horizon cannot be negative");
+        }
+        if (after.isEmpty()) {
+            if (horizon != null) {
+                console.note("--horizon does nothing without --after");
+            }
+            return null;
+        }
+        if (input.id().size() != 1) {
+            throw Failure.usage("--after needs --id to name the one column whose values it refers to");
+        }
+        if (horizon == null) {
+            throw Failure.usage("--after needs --horizon: how long a row may wait for another, such as 5s, or inf");
+        }
+        if (job.isSorted()) {
+            throw Failure.usage(
+                    "--sorted cannot go with --after: time order would put rows before those they wait for");
+        }
+        return horizon;
+    }
+
+    /** The first file's columns, then those that later files add. */
+    private static List<String> headerOf(List<EventFile> files) {
+        List<String> header = new ArrayList<>();
+        for (EventFile file : files) {
+            List<String> added = new ArrayList<>(file.reader().columns());
+            added.removeAll(header);
+            header.addAll(added);
+        }
+        boolean differ = files.stream()
+                .map(file -> file.reader().columns())
+                .anyMatch(columns -> !columns.isEmpty() && !columns.equals(header));
+        for (EventFile file : differ ? files : List.<EventFile>of()) {
+            List<String> columns = file.reader().columns();
+            if (new HashSet<>(columns).size() < columns.size()) {
+                throw Failure.usage(file.reader().input().name() + " has two columns of one name, so its columns cannot"
+                        + " be lined up with those of the other files");
+            }
+        }
+        return header;
+    }
+}
