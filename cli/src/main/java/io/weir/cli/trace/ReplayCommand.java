@@ -28,7 +28,8 @@ import picocli.CommandLine.Parameters;
         },
         mixinStandardHelpOptions = true)
 public final class ReplayCommand implements Callable<Integer> {
-    private static final Map<String, TraceOperator<?>> OPERATORS = new TreeMap<>(Map.of("join", new JoinTrace()));
+    private static final Map<String, TraceOperator<?>> OPERATORS =
+            new TreeMap<>(Map.of("join", new JoinTrace(), "reorder", new ReorderTrace()));
 
     @Parameters(paramLabel = "TRACE", description = "The trace, or - for standard input.")
     private Path trace = Path.of("-");

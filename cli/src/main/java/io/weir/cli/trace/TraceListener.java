@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.weir.Listener;
 import io.weir.Message;
 import io.weir.Op;
+import io.weir.Orphan;
 import io.weir.Refusal;
 import io.weir.Row;
 import java.io.IOException;
@@ -23,6 +24,11 @@ final class TraceListener<R extends Row> implements Listener<R> {
     @Override
     public void onRow(R row) {
         out.line(() -> operator.writeRow(row, out));
+    }
+
+    @Override
+    public void onOrphan(Orphan orphan) {
+        out.line(() -> ReorderTrace.writeOrphan(orphan, out));
     }
 
     @Override

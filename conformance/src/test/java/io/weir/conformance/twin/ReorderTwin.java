@@ -1,7 +1,5 @@
 package io.weir.conformance.twin;
 
-import java.util.HashMap;
-import java.util.Map;
 import static io.weir.conformance.twin.Times.before;
 import static io.weir.conformance.twin.Times.big;
 
@@ -12,7 +10,9 @@ import io.weir.conformance.trace.Step;
 import io.weir.conformance.trace.TracePlan;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Walks a key's due events from the very first, scanning all that wait after every release. */
 final class ReorderTwin extends Twin {
@@ -60,7 +60,9 @@ final class ReorderTwin extends Twin {
             while (next < waiting.size()) {
                 if (missing(waiting.get(next)).isEmpty()) {
                     Step event = waiting.remove(next);
-                    releasedById.computeIfAbsent(event.id(), id -> new ArrayList<>()).add(event);
+                    releasedById
+                            .computeIfAbsent(event.id(), id -> new ArrayList<>())
+                            .add(event);
                     rows.add(new Released(event.key(), Item.of(event), List.of()));
                     next = 0;
                 } else {
@@ -72,7 +74,8 @@ final class ReorderTwin extends Twin {
         private List<Long> missing(Step event) {
             List<Long> missing = new ArrayList<>();
             for (long id : event.after()) {
-                if (releasedById.getOrDefault(id, List.of()).stream().noneMatch(other -> areWithinHorizon(event, other))) {
+                if (releasedById.getOrDefault(id, List.of()).stream()
+                        .noneMatch(other -> areWithinHorizon(event, other))) {
                     missing.add(id);
                 }
             }
