@@ -6,6 +6,7 @@ module io.weir {
     requires static transitive org.jspecify;
 
     exports io.weir;
+    exports io.weir.chain;
     exports io.weir.local;
     exports io.weir.snapshot;
     exports io.weir.internal.snapshot to
