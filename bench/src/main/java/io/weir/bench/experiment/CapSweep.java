@@ -13,7 +13,6 @@ import io.weir.bench.latency.Pass;
 import io.weir.bench.report.Figures;
 import io.weir.bench.report.LatencyChart;
 import io.weir.bench.report.Section;
-import io.weir.bench.workload.Deployment;
 import io.weir.bench.workload.Deployment.Store;
 import io.weir.bench.workload.Entrant;
 import java.io.IOException;
@@ -76,12 +75,14 @@ final class CapSweep implements Experiment {
             List<LatencyChart.Line> lines = new ArrayList<>();
             measure(shards == 0 ? EmptyEngine.ENTRANT : EmptyRing.ENTRANT, "", Mode.ROWS);
             for (Store store : STORES) {
-                List<Pass> passes = new ArrayList<>();
-                for (Cap cap : caps) {
-                    Deployment deployment = Joins.capped(lab, workload, cap, store);
-                    Entrant weir =
-                            shards == 0 ? Joins.onCallersThread(deployment) : Joins.throughRing(deployment, shards);
-                    passes.add(measure(weir, cap.label(), Mode.ROWS));
+                List<LatencyProbe> probes = caps.stream()
+                        .map(cap -> Joins.capped(lab, workload, cap, store))
+                        .map(capped -> shards == 0 ? Joins.onCallersThread(capped) : Joins.throughRing(capped, shards))
+                        .map(weir -> probe(weir, Mode.ROWS))
+                        .toList();
+                List<Pass> passes = LatencyProbe.measureInTurn(lab, probes);
+                for (int i = 0; i < caps.size(); i++) {
+                    row(probes.get(i).entrant(), caps.get(i).label(), passes.get(i));
                 }
                 lines.addAll(LatencyTable.lines(store.label(), store == Store.FILE, passes));
             }
@@ -95,13 +96,17 @@ final class CapSweep implements Experiment {
                     lines);
         }
 
-        Pass measure(Entrant entrant, String cap, Mode mode) throws IOException, InterruptedException {
-            long millis = lab.settings().span(1_500).toMillis();
-            Pass pass = new LatencyProbe(workload, entrant, List.of(rate), millis, mode)
-                    .measure(lab)
-                    .get(0);
+        void measure(Entrant entrant, String cap, Mode mode) throws IOException, InterruptedException {
+            row(entrant, cap, probe(entrant, mode).measure(lab).get(0));
+        }
+
+        private LatencyProbe probe(Entrant entrant, Mode mode) {
+            return new LatencyProbe(
+                    workload, entrant, List.of(rate), lab.settings().span(1_500).toMillis(), mode);
+        }
+
+        private void row(Entrant entrant, String cap, Pass pass) {
             table.row(pass.response(), entrant.label(), cap, LatencyTable.rate(pass));
-            return pass;
         }
     }
 }

@@ -47,8 +47,8 @@ final class CsvJoin implements Experiment {
         section.text("""
                 The `ticks` events as two files of about %s rows each, joined into a third. Times are for the whole
                 process, the better of %d runs. The tool has `--lateness` and `--memory %s`; DuckDB runs through JDBC with
-                every core. DuckDB gets the join twice: as one would write it, and rewritten as an equality on key and
-                time bucket. The targets use the faster.
+                every core. DuckDB gets the join twice: as a range join, with the key folded into the time, and as an
+                equality on key and time bucket. The targets use the faster.
                 """, Figures.count(events / 2), RUNS, CAP);
         Table table = new Table("contender", "time", "peak RSS");
         ProcessCost weir = job.measure("weir join", job.tool(workload), table);

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Latency at rising rates, up to the one where each contender falls over. */
 final class RateLadder implements Experiment {
     private static final List<Long> RATES =
-            Stream.iterate(500_000L, rate -> 2 * rate).limit(8).toList();
+            Stream.iterate(250_000L, rate -> 2 * rate).limit(9).toList();
 
     @Override
     public String title() {

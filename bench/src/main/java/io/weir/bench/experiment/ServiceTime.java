@@ -7,6 +7,7 @@ import io.weir.bench.latency.EmptyEngine;
 import io.weir.bench.latency.LatencyProbe;
 import io.weir.bench.latency.LatencyTable;
 import io.weir.bench.latency.Pass;
+import io.weir.bench.report.Figures;
 import io.weir.bench.report.Section;
 import io.weir.bench.workload.Deployment;
 import io.weir.bench.workload.Entrant;
@@ -18,6 +19,7 @@ import java.util.Set;
 /** How long one call takes in memory, beside a call that does nothing. */
 final class ServiceTime implements Experiment {
     private static final double TAIL = 99.99;
+    private static final double GOAL = 2;
     private static final List<Map.Entry<String, JoinWorkload>> WORKLOADS = List.of(
             Map.entry("ticks", JoinWorkload.TICKS),
             Map.entry("wide", JoinWorkload.WIDE),
@@ -44,10 +46,15 @@ final class ServiceTime implements Experiment {
         for (Map.Entry<String, JoinWorkload> each : WORKLOADS) {
             Entrant weir = Entrant.weir("weir", "Weir on " + each.getKey(), Deployment.inMemory(each.getValue()));
             Pass pass = measure(lab, each.getValue(), weir, table);
-            section.ratioAtMost(
-                    "p99.99 on " + each.getKey() + " against the empty engine's",
-                    2,
-                    pass.service().nanosAt(TAIL) / floor.service().nanosAt(TAIL));
+            String what = "p99.99 on " + each.getKey() + " against the empty engine's";
+            if (pass.failed() || floor.failed()) {
+                section.target(what, "at most " + Figures.ratio(GOAL), "a run missed its rate", false);
+            } else {
+                section.ratioAtMost(
+                        what,
+                        GOAL,
+                        pass.service().nanosAt(TAIL) / floor.service().nanosAt(TAIL));
+            }
         }
         table.write(section, "service.hlog");
     }

@@ -53,7 +53,7 @@ public final class Lab {
         Throughput known = throughputs.get(trial);
         if (known == null) {
             progress(entrant.label());
-            known = Throughput.measure(jmh, trial, settings.span(1_000));
+            known = Throughput.measure(jmh, trial, settings.span(800));
             throughputs.put(trial, known);
         }
         return known;

@@ -12,10 +12,9 @@ import java.util.List;
 import java.util.function.LongBinaryOperator;
 
 /** Fills a contender's state and warms it up, then makes one pass at each rate until one fails. */
-public record LatencyProbe(JoinWorkload workload, Entrant entrant, List<Long> rates, long passMillis, Mode mode)
-        implements Probe<LatencyProbe.Result> {
+public record LatencyProbe(JoinWorkload workload, Entrant entrant, List<Long> rates, long passMillis, Mode mode) {
     private static final int WARM_UPS = 3;
-    private static final long WARM_UP_MILLIS = 300;
+    private static final long WARM_UP_MILLIS = 250;
 
     /** What else goes on during a pass. */
     public enum Mode {
@@ -28,18 +27,40 @@ public record LatencyProbe(JoinWorkload workload, Entrant entrant, List<Long> ra
     }
 
     /** The passes, and what to check the answer against. */
-    public record Result(List<Pass> passes, Run.Receipt receipt) {}
+    record Result(List<Pass> passes, Run.Receipt receipt) {}
 
     /** Runs in a new JVM, and checks the answer. */
     public List<Pass> measure(Lab lab) throws IOException, InterruptedException {
-        lab.progress(entrant.label());
-        Result result = lab.fork(this, Result.class);
-        result.receipt().verify();
-        return result.passes();
+        return measureInTurn(lab, List.of(this));
     }
 
-    @Override
-    public Result run() throws IOException, InterruptedException {
+    /** Runs probes of one contender in one new JVM, checks their answers, and returns all their passes. */
+    public static List<Pass> measureInTurn(Lab lab, List<LatencyProbe> probes)
+            throws IOException, InterruptedException {
+        lab.progress(probes.get(0).entrant().label());
+        List<Pass> passes = new ArrayList<>();
+        for (Result result : lab.fork(new InTurn(probes), Results.class).each()) {
+            result.receipt().verify();
+            passes.addAll(result.passes());
+        }
+        return passes;
+    }
+
+    record Results(List<Result> each) {}
+
+    record InTurn(List<LatencyProbe> probes) implements Probe<Results> {
+        @Override
+        public Results run() throws IOException, InterruptedException {
+            List<Result> results = new ArrayList<>();
+            for (LatencyProbe probe : probes) {
+                System.gc(); // The last probe's engine goes now, and not during a pass.
+                results.add(probe.run());
+            }
+            return new Results(results);
+        }
+    }
+
+    private Result run() throws IOException, InterruptedException {
         try (Rig rig = new Rig(workload, entrant, System::nanoTime)) {
             rig.run().fill();
             // Several short passes, so that the start and the end of one are compiled too.

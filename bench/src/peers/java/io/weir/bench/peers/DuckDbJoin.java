@@ -7,9 +7,12 @@ import java.sql.Statement;
 
 /** DuckDB's interval join of two CSV files into a third. Arguments: form, left, right, output, lower, upper. */
 public final class DuckDbJoin {
+    // With an equality on the key, DuckDB hashes on it and tries every pair of a key. Folding the key into the time
+    // leaves only inequalities, which is what its range join takes.
     private static final String RANGE = """
             SELECT l.*, r.* FROM %1$s l JOIN %2$s r
-            ON l.key = r.key AND r.time BETWEEN l.time + (%3$d) AND l.time + (%4$d)""";
+            ON r.key * 4294967296 + r.time
+                BETWEEN l.key * 4294967296 + l.time + (%3$d) AND l.key * 4294967296 + l.time + (%4$d)""";
 
     // A left event's partners lie in two neighbouring buckets of the window's width, so a hash join finds them.
     private static final String BUCKETS = """

@@ -40,8 +40,7 @@ public final class EsperJoin implements Contender {
 
     private static String query(JoinWorkload workload) {
         // "between" builds a sorted index for each key, which pays only when a key holds many events.
-        boolean crowded =
-                Boolean.parseBoolean(System.getProperty("crowded", "" + (workload.maxDelay() / workload.keys() > 100)));
+        boolean crowded = workload.maxDelay() / workload.keys() > 100;
         String near = crowded || workload.lower() != -workload.upper()
                 ? "r.time between l.time + (%1$d) and l.time + %2$d and l.time between r.time - %2$d and r.time - (%1$d)"
                 : "Math.abs(r.time - l.time) <= %2$d";

@@ -82,16 +82,18 @@ public abstract class FlinkJoin implements Contender {
     /** With its state in RocksDB. */
     public static final class OnRocksDb extends FlinkJoin {
         public OnRocksDb(JoinWorkload workload, Sink sink) throws Exception {
-            super(workload, sink, backend());
+            super(workload, sink, backend(workload));
         }
 
-        private static StateBackend backend() {
+        private static StateBackend backend(JoinWorkload workload) {
+            // Each lookup walks its key's deleted entries until a flush drops them, so small state wants early flushes.
+            MemorySize writeBuffer = MemorySize.parse(workload.fillEvents() < 100_000 ? "256k" : "64m");
             Configuration options = new Configuration()
                     .set(RocksDBOptions.TIMER_SERVICE_FACTORY, EmbeddedRocksDBStateBackend.PriorityQueueStateType.HEAP)
                     .set(RocksDBOptions.USE_MANAGED_MEMORY, false)
                     .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
                     .set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.NO_COMPRESSION))
-                    .set(RocksDBConfigurableOptions.WRITE_BUFFER_SIZE, MemorySize.parse(System.getProperty("wb", "4m")))
+                    .set(RocksDBConfigurableOptions.WRITE_BUFFER_SIZE, writeBuffer)
                     .set(RocksDBConfigurableOptions.BLOCK_CACHE_SIZE, MemorySize.ofMebiBytes(256));
             return new EmbeddedRocksDBStateBackend().configure(options, OnRocksDb.class.getClassLoader());
         }

@@ -7,7 +7,6 @@ import io.weir.bench.workload.Sink;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -25,8 +24,6 @@ import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
 import org.apache.kafka.streams.processor.internals.ProcessorTopology;
 import org.apache.kafka.streams.processor.internals.SourceNode;
 import org.apache.kafka.streams.processor.internals.StreamTask;
-import org.apache.kafka.streams.state.RocksDBConfigSetter;
-import org.rocksdb.Options;
 
 /**
  * The stream-stream join of Kafka Streams on RocksDB, with no broker and no changelog. The test driver only builds the
@@ -47,7 +44,6 @@ public final class KafkaStreamsJoin implements Contender {
         settings.setProperty(
                 StreamsConfig.STATE_DIR_CONFIG,
                 Deployment.scratch().resolve("kafka").toString());
-        settings.setProperty(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, Tuning.class.getName());
         driver = new TopologyTestDriver(topology(workload, sink), settings);
         context = hidden("task", StreamTask.class).processorContext();
         lefts = source("left");
@@ -101,16 +97,5 @@ public final class KafkaStreamsJoin implements Contender {
         Field field = TopologyTestDriver.class.getDeclaredField(name);
         field.setAccessible(true);
         return type.cast(field.get(driver));
-    }
-
-    /** Kafka Streams makes one of these for each store. */
-    public static final class Tuning implements RocksDBConfigSetter {
-        @Override
-        public void setConfig(String store, Options options, Map<String, Object> settings) {
-            options.setWriteBufferSize(Long.getLong("kwb", 16384) << 10);
-        }
-
-        @Override
-        public void close(String store, Options options) {}
     }
 }
