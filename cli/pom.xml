@@ -44,13 +44,6 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
-      <exclusions>
-        <!-- It only measures the terminal, and the bar has a fixed width. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
