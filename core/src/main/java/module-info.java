@@ -14,6 +14,8 @@ module io.weir {
     exports io.weir.internal.engine to
             io.weir.flink,
             io.weir.ring;
+    exports io.weir.internal.gate to
+            io.weir.ring;
     exports io.weir.internal.store to
             io.weir.ring,
             io.weir.spill;

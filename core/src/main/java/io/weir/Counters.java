@@ -56,6 +56,30 @@ public interface Counters {
     /** {@return the fixed size of the ring, which is outside the cap; zero on the caller's thread} */
     long ringBytes();
 
+    /** {@return the slots of the ring; zero on the caller's thread} */
+    int queueCapacity();
+
+    /** {@return the slots of the ring that the slowest shard has yet to handle} */
+    int queueDepth();
+
+    /** {@return how often a source has answered {@link Source#HELD}; a message counts each time that it is tried} */
+    long heldBack();
+
+    /** {@return how often a source has answered {@link Source#RATE_LIMITED}, or a {@code put} has begun by waiting it out} */
+    long rateLimited();
+
+    /** {@return how often a source has answered {@link Source#REJECTED}} */
+    long rejected();
+
+    /** {@return zero unless an {@link OverloadPolicy} is in force; then one, or the {@linkplain Listener#onDegrade level}} */
+    int overloadLevel();
+
+    /** {@return how often a silent source has been made idle} */
+    long idleTimeouts();
+
+    /** {@return the advances that have been sent for silent sources} */
+    long heartbeats();
+
     /** {@return the stream watermark; {@code Long.MIN_VALUE} before there is one, {@code Long.MAX_VALUE} at the end} */
     long watermark();
 

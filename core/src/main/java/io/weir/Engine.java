@@ -18,6 +18,14 @@ public interface Engine extends AutoCloseable {
     /** {@return a source of a plan that has one input, counted from zero; the same object each time} */
     Source source(int index);
 
+    /**
+     * Sends the {@linkplain FlowControl.Builder#idleTimeout idle timeouts} and {@linkplain FlowControl.Builder#heartbeat
+     * heartbeats} that are due, without waiting for the ring. On the caller's thread and in single-producer mode, the
+     * sending thread must call it several times in each timeout, whether or not it has input. Other engines have a
+     * thread that does. A call reads the clock once; on an engine that has ended it does nothing.
+     */
+    void tick();
+
     /** Waits until all output that earlier messages made due has been delivered. */
     void flush() throws InterruptedException;
 

@@ -1,12 +1,15 @@
 package io.weir;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that every way of running a plan shares. None of them changes a result, until an event is refused as
+ * The settings that every way of running a plan shares. None of them changes what a sequence of messages gives, until an event is refused as
  * {@link Reason#FULL}. Builders are for one thread. Not for extending.
  *
  * @param <B> the builder's own type
@@ -15,6 +18,9 @@ public abstract class EngineBuilder<B extends EngineBuilder<B>> {
     private long memoryBytes = 64L << 20;
     private @Nullable Spill spill;
     private @Nullable Path snapshot;
+    private FlowControl flow = FlowControl.builder().build();
+    private LongSupplier clock = System::nanoTime;
+    private final List<Tap> taps = new ArrayList<>();
 
     /** For Weir's own builders. */
     protected EngineBuilder() {}
@@ -44,6 +50,42 @@ public abstract class EngineBuilder<B extends EngineBuilder<B>> {
     public B restore(Path snapshot) {
         this.snapshot = Objects.requireNonNull(snapshot, "snapshot");
         return self();
+    }
+
+    /** Sets how sources that send too much, or nothing, are treated. Settings that do not suit the plan fail the start. */
+    public B flowControl(FlowControl flow) {
+        this.flow = Objects.requireNonNull(flow, "flowControl");
+        return self();
+    }
+
+    /**
+     * Sets the clock of {@linkplain #flowControl flow control}; {@link System#nanoTime()} by default. It gives
+     * nanoseconds from any origin and never goes back. Behind a ring, several threads read it.
+     */
+    public B clock(LongSupplier nanos) {
+        clock = Objects.requireNonNull(nanos, "clock");
+        return self();
+    }
+
+    /** Adds a tap, to record a run for instance. Threads that send then take turns. */
+    public B tap(Tap tap) {
+        taps.add(Objects.requireNonNull(tap, "tap"));
+        return self();
+    }
+
+    /** {@return the flow control, in which everything may be off} */
+    protected final FlowControl flowControl() {
+        return flow;
+    }
+
+    /** {@return the clock} */
+    protected final LongSupplier clock() {
+        return clock;
+    }
+
+    /** {@return the taps} */
+    protected final List<Tap> taps() {
+        return List.copyOf(taps);
     }
 
     /** {@return the snapshot to start from, if there is one} */

@@ -35,6 +35,13 @@ public interface Listener<R extends Row> {
     default void onMark(long mark) {}
 
     /**
+     * Says under {@link OverloadPolicy#DEGRADE} how much cheaper this listener should make its work: 1 and up as an
+     * overload goes on, and back down to 0 as it passes. The news does not queue behind the backlog, so shards get it at
+     * different points in the stream, and one that is busy may miss a level.
+     */
+    default void onDegrade(int level) {}
+
+    /**
      * Says that a {@linkplain Engine#snapshot snapshot} is being taken at this point, and with which offsets. An engine
      * restored from it sends what follows this call and nothing before it, so this is where to commit output. The
      * snapshot is not on disk yet, and may still fail.

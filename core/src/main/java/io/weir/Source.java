@@ -20,16 +20,28 @@ public interface Source {
     long FAILED = -3;
 
     /**
+     * Memory is short and this source is {@linkplain FlowControl.Builder#holdBack far ahead}: feed the slower sources,
+     * and then send the message again. {@link #put} does not wait for that, as its thread may be the one to feed them.
+     */
+    long HELD = -4;
+
+    /** The event came too soon for its source's {@link RateLimit}, or for {@link OverloadPolicy#SHAPE}: send it again. */
+    long RATE_LIMITED = -5;
+
+    /** The engine is shedding load under {@link OverloadPolicy#REJECT}. What becomes of the event is up to its sender. */
+    long REJECTED = -6;
+
+    /**
      * Sends a message without waiting. The message and its bytes may be reused as soon as this returns.
      *
-     * @return its position, {@link #BACK_PRESSURED}, {@link #CLOSED} or {@link #FAILED}
+     * @return its position, {@link #BACK_PRESSURED}, {@link #CLOSED} or {@link #FAILED}; for an insert or retraction under {@link FlowControl} also {@link #HELD}, {@link #RATE_LIMITED} or {@link #REJECTED}
      */
     long offer(Message message);
 
     /**
-     * Sends a message, and waits out back-pressure.
+     * Sends a message, and waits out back-pressure and rate limits.
      *
-     * @return its position, {@link #CLOSED} or {@link #FAILED}
+     * @return its position, {@link #CLOSED} or {@link #FAILED}; for an insert or retraction under {@link FlowControl} also {@link #HELD} or {@link #REJECTED}
      * @throws InterruptedException if interrupted while waiting; the message was not sent
      */
     long put(Message message) throws InterruptedException;

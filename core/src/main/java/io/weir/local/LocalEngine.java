@@ -8,6 +8,7 @@ import io.weir.Row;
 import io.weir.internal.engine.CallerEngine;
 import io.weir.internal.engine.Restore;
 import io.weir.internal.engine.Shard;
+import io.weir.internal.gate.GateSettings;
 import java.util.List;
 import java.util.Objects;
 
@@ -46,15 +47,19 @@ public final class LocalEngine {
         /**
          * {@return a new engine, which the caller must close}
          *
-         * @throws IllegalArgumentException if the cap or the spill limit cannot work
+         * @throws IllegalArgumentException if the cap, the spill limit or the flow control cannot work
          * @throws java.io.UncheckedIOException if the spill directory or the snapshot cannot be read
          * @throws io.weir.SnapshotException if the snapshot cannot be used
          */
         public Engine start(Listener<R> listener) {
+            if (flowControl().overloadPolicy().isPresent()) {
+                throw new IllegalArgumentException("overload needs a ring: on the caller's thread there is no queue");
+            }
+            GateSettings gates = new GateSettings(plan, flowControl(), clock(), taps());
             Shard shard = Shard.open(plan, memoryBytes(), spill().orElse(null), 1, unused -> listener)
                     .get(0);
             snapshot().ifPresent(file -> Restore.from(file, plan, List.of(shard)));
-            return new CallerEngine(plan, shard);
+            return gates.around(new CallerEngine(plan, shard));
         }
     }
 }

@@ -7,6 +7,7 @@ import io.weir.Plan;
 import io.weir.Row;
 import io.weir.internal.engine.Restore;
 import io.weir.internal.engine.Shard;
+import io.weir.internal.gate.GateSettings;
 import io.weir.ring.internal.Ring;
 import io.weir.ring.internal.ShardedEngine;
 import java.util.List;
@@ -98,18 +99,21 @@ public final class RingEngine {
          * Takes the memory, opens the spill and starts the threads.
          *
          * @param listeners gives the listener of each shard, counted from zero; it is called on this thread
-         * @throws IllegalArgumentException if the cap cannot work for this many shards
+         * @throws IllegalArgumentException if the cap cannot work for this many shards, or the flow control for this plan
          * @throws java.io.UncheckedIOException if the spill directory or the snapshot cannot be read
          * @throws io.weir.SnapshotException if the snapshot cannot be used
          */
         public Engine start(IntFunction<? extends Listener<R>> listeners) {
             Objects.requireNonNull(listeners, "listeners");
+            GateSettings gates = new GateSettings(plan, flowControl(), clock(), taps());
             Ring ring = new Ring(ringSlots, plan.maxPayloadBytes(), singleProducer, idleStrategies);
             List<Shard> opened = Shard.open(plan, memoryBytes(), spill().orElse(null), shards, listeners);
             snapshot().ifPresent(file -> Restore.from(file, plan, opened));
             ShardedEngine engine = new ShardedEngine(plan, ring, opened);
+            Engine gated = gates.around(engine);
             engine.startThreads(threadFactory);
-            return engine;
+            gates.startTimer(gated);
+            return gated;
         }
 
         private static int checkRange(String setting, int value, int most) {

@@ -1,7 +1,5 @@
 package io.weir.internal.engine;
 
-import io.weir.Counters;
-import io.weir.Engine;
 import io.weir.EngineFailedException;
 import io.weir.Message;
 import io.weir.Plan;
@@ -15,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One shard, run by whichever thread calls it. */
-public final class CallerEngine implements Engine {
+public final class CallerEngine implements BareEngine {
     private static final int READY = 0;
     private static final int BUSY = 1;
     private static final int FAILED = 2;
@@ -26,7 +24,7 @@ public final class CallerEngine implements Engine {
     private final Runnable drain;
     private final Sources numbers;
     private final CallerSource[] sources;
-    private final Counters counters;
+    private final ShardCounters counters;
     private int state = READY;
     private long position;
     private @Nullable Throwable failure;
@@ -36,7 +34,7 @@ public final class CallerEngine implements Engine {
         this.shard = shard;
         drain = shard::drain;
         numbers = new Sources(plan);
-        counters = new ShardCounters(List.of(shard), 0);
+        counters = new ShardCounters(List.of(shard), Backlog.NONE);
         sources = new CallerSource[numbers.count()];
         for (int number = 0; number < sources.length; number++) {
             sources[number] = new CallerSource(plan, number);
@@ -90,8 +88,32 @@ public final class CallerEngine implements Engine {
     }
 
     @Override
-    public Counters counters() {
+    public ShardCounters counters() {
         return counters;
+    }
+
+    @Override
+    public List<Shard> shards() {
+        return List.of(shard);
+    }
+
+    @Override
+    public Backlog backlog() {
+        return Backlog.NONE;
+    }
+
+    @Override
+    public long status() {
+        refuseReentry();
+        return state == READY ? OPEN : failure != null ? Source.FAILED : Source.CLOSED;
+    }
+
+    @Override
+    public void abort(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+            state = FAILED;
+        }
     }
 
     @Override

@@ -177,7 +177,7 @@ public final class GroupedShard implements AutoCloseable {
 
     /** Counts from zero after a restore, since totals cannot be split among groups. */
     public Counters counters() {
-        return new ShardCounters(List.of(shard), 0);
+        return new ShardCounters(List.of(shard), Backlog.NONE);
     }
 
     @Override

@@ -22,6 +22,7 @@ import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.KeyTable;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.store.PageStore;
+import io.weir.internal.time.WatermarkState;
 import io.weir.internal.time.Watermarks;
 import java.util.ArrayList;
 import java.util.List;
@@ -149,6 +150,24 @@ public final class Shard implements AutoCloseable {
     /** Whether a source had finished in the snapshot that this shard was restored from. */
     public boolean isFinished(int source) {
         return watermarks.isFinished(source);
+    }
+
+    public WatermarkState watermarkState() {
+        return watermarks.save();
+    }
+
+    /** The state that fits in memory. */
+    public long usableBytes() {
+        return memory.usableBytes();
+    }
+
+    /** The state, and the room that is owed to it. For any thread, to which it is a hint while messages flow. */
+    public long committedBytes() {
+        return memory.committedBytes();
+    }
+
+    public void degrade(int level) {
+        listener.onDegrade(level);
     }
 
     KeySink loader(Header header) {

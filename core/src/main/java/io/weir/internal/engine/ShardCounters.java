@@ -15,13 +15,18 @@ public final class ShardCounters implements Counters {
     private final Tally[] tallies;
     private final Watermarks[] watermarks;
     private final long capBytes;
-    private final long ringBytes;
+    private final Backlog backlog;
+    private final FlowCounts flow = new FlowCounts();
 
-    public ShardCounters(List<Shard> shards, long ringBytes) {
-        this.ringBytes = ringBytes;
+    public ShardCounters(List<Shard> shards, Backlog backlog) {
+        this.backlog = backlog;
         tallies = shards.stream().map(Shard::tally).toArray(Tally[]::new);
         watermarks = shards.stream().map(Shard::watermarks).toArray(Watermarks[]::new);
         capBytes = shards.get(0).engineCapBytes();
+    }
+
+    public FlowCounts flow() {
+        return flow;
     }
 
     @Override
@@ -114,7 +119,47 @@ public final class ShardCounters implements Counters {
 
     @Override
     public long ringBytes() {
-        return ringBytes;
+        return backlog.sizeBytes();
+    }
+
+    @Override
+    public int queueCapacity() {
+        return backlog.slots();
+    }
+
+    @Override
+    public int queueDepth() {
+        return backlog.depth();
+    }
+
+    @Override
+    public long heldBack() {
+        return flow.heldBack.get();
+    }
+
+    @Override
+    public long rateLimited() {
+        return flow.rateLimited.get();
+    }
+
+    @Override
+    public long rejected() {
+        return flow.rejected.get();
+    }
+
+    @Override
+    public int overloadLevel() {
+        return flow.overloadLevel.get();
+    }
+
+    @Override
+    public long idleTimeouts() {
+        return flow.idleTimeouts.get();
+    }
+
+    @Override
+    public long heartbeats() {
+        return flow.heartbeats.get();
     }
 
     @Override

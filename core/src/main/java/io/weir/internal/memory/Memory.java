@@ -103,6 +103,14 @@ public final class Memory implements AutoCloseable {
         return usedPages + reservedPages + pages + (owedWords >> PAGE_SHIFT) <= size.capacityPages();
     }
 
+    public long usableBytes() {
+        return (long) Math.min(size.frames(), size.capacityPages() - reservedPages) * PAGE_BYTES;
+    }
+
+    public long committedBytes() {
+        return (usedPages + (owedWords >> PAGE_SHIFT)) * PAGE_BYTES;
+    }
+
     public boolean isHalfEmpty() {
         return hasRoom((size.capacityPages() - reservedPages) / 2);
     }

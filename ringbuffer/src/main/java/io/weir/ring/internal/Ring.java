@@ -8,6 +8,7 @@ import com.lmax.disruptor.SingleProducerSequencer;
 import com.lmax.disruptor.WaitStrategy;
 import io.weir.Message;
 import io.weir.Source;
+import io.weir.internal.engine.Backlog;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.agrona.concurrent.IdleStrategy;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Source} does. Every wait, here and in the engine, is a call of {@link IdleStrategy#idle()}, so a strategy that steps
  * the shards runs a whole engine on one thread.
  */
-public final class Ring {
+public final class Ring implements Backlog {
     public static final int MAX_SHARDS = 1 << 10;
     public static final int MAX_SLOTS = 1 << 22;
 
@@ -63,7 +64,46 @@ public final class Ring {
         return singleProducer;
     }
 
-    long sizeBytes() {
+    @Override
+    public boolean isShared() {
+        return !singleProducer;
+    }
+
+    @Override
+    public int slots() {
+        return sequencer.getBufferSize();
+    }
+
+    @Override
+    public int depth() {
+        long handled = sequencer.getMinimumSequence();
+        return (int) Math.min(slots(), sequencer.getCursor() - handled);
+    }
+
+    @Override
+    public long handled() {
+        return sequencer.getMinimumSequence() + 1;
+    }
+
+    @Override
+    public void pause(long waits, boolean forRoom) {
+        if (!forRoom) {
+            endWait();
+        } else if (waits >= PATIENCE && !singleProducer) {
+            turn.compareAndSet(null, Thread.currentThread());
+        }
+        (waits == 0 ? beginWait() : idleStrategy.get()).idle();
+    }
+
+    @Override
+    public void endWait() {
+        if (turn.get() == Thread.currentThread()) {
+            turn.set(null);
+        }
+    }
+
+    @Override
+    public long sizeBytes() {
         return codec.sizeBytes() + (singleProducer ? 0 : (long) sequencer.getBufferSize() * Integer.BYTES);
     }
 

@@ -4,6 +4,8 @@ import com.lmax.disruptor.Sequence;
 import com.lmax.disruptor.Sequencer;
 import io.weir.Message;
 import io.weir.internal.engine.Shard;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds one shard from the ring, a bounded step at a time, on whichever one thread calls it. */
 public final class ShardDriver {
@@ -23,6 +25,8 @@ public final class ShardDriver {
     private final Sequence handled = new Sequence();
 
     private volatile boolean stopped;
+    private @Nullable IntSupplier degradeLevels;
+    private int degradeLevel;
 
     ShardDriver(Shard shard, int number, Ring ring, PendingSnapshots snapshots) {
         this.snapshots = snapshots;
@@ -48,6 +52,9 @@ public final class ShardDriver {
         try {
             if (!lifecycle.hasFailed()) {
                 if (!lifecycle.endsAt(handled.get())) {
+                    if (degradeLevels != null) {
+                        announce(degradeLevels.getAsInt());
+                    }
                     int slots = poll();
                     return slots > 0 ? slots : shard.work();
                 }
@@ -63,6 +70,17 @@ public final class ShardDriver {
     /** Whether the shard has delivered its last output and freed its spill. */
     public boolean isStopped() {
         return stopped;
+    }
+
+    void degradeBy(IntSupplier levels) {
+        degradeLevels = levels;
+    }
+
+    private void announce(int level) {
+        if (level != degradeLevel) {
+            degradeLevel = level;
+            shard.degrade(level);
+        }
     }
 
     private int poll() {

@@ -1,10 +1,10 @@
 package io.weir.ring.internal;
 
-import io.weir.Counters;
-import io.weir.Engine;
 import io.weir.Plan;
 import io.weir.Side;
 import io.weir.Source;
+import io.weir.internal.engine.Backlog;
+import io.weir.internal.engine.BareEngine;
 import io.weir.internal.engine.Shard;
 import io.weir.internal.engine.ShardCounters;
 import io.weir.internal.engine.Sources;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Shards behind a ring. It has no threads until {@link #startThreads}; without them, its owner steps the {@link
  * #drivers()}, and does so from the ring's idle strategy whenever a call has to wait.
  */
-public final class ShardedEngine implements Engine {
+public final class ShardedEngine implements BareEngine {
     private final Plan<?> plan;
     private final PendingSnapshots snapshots = new PendingSnapshots();
     private final Ring ring;
@@ -31,7 +32,8 @@ public final class ShardedEngine implements Engine {
     private final List<RingSource> sources;
     private final List<ShardDriver> drivers;
     private final ShardThreads threads;
-    private final Counters counters;
+    private final List<Shard> shards;
+    private final ShardCounters counters;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Takes over an unused ring and open shards. */
@@ -40,7 +42,8 @@ public final class ShardedEngine implements Engine {
         this.ring = ring;
         this.numbering = new Sources(plan);
         this.threads = new ShardThreads(ring);
-        this.counters = new ShardCounters(shards, ring.sizeBytes());
+        this.shards = shards;
+        this.counters = new ShardCounters(shards, ring);
         this.sources = IntStream.range(0, numbering.count())
                 .mapToObj(number -> new RingSource(plan, number, ring, threads, shards.size()))
                 .toList();
@@ -107,8 +110,34 @@ public final class ShardedEngine implements Engine {
     }
 
     @Override
-    public Counters counters() {
+    public ShardCounters counters() {
         return counters;
+    }
+
+    @Override
+    public List<Shard> shards() {
+        return shards;
+    }
+
+    @Override
+    public Backlog backlog() {
+        return ring;
+    }
+
+    @Override
+    public long status() {
+        threads.refuseListener();
+        return ring.lifecycle().isOpen() ? OPEN : ring.lifecycle().code();
+    }
+
+    @Override
+    public void abort(Throwable cause) {
+        ring.lifecycle().fail(cause);
+    }
+
+    @Override
+    public void degradeBy(IntSupplier levels) {
+        drivers.forEach(driver -> driver.degradeBy(levels));
     }
 
     @Override
