@@ -7,6 +7,7 @@ import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.trace.ReplayCommand;
+import io.weir.cli.window.WindowCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -51,6 +52,7 @@ public final class Main {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand(console));
         commands.put("join", () -> JoinCommand.spec(console));
+        commands.put("window", () -> new WindowCommand(console));
         commands.put("replay", () -> new ReplayCommand(console));
         commands.put("reorder", () -> new ReorderCommand(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);

@@ -6,6 +6,8 @@ import io.weir.Message;
 import io.weir.Op;
 import io.weir.Plan;
 import io.weir.Side;
+import io.weir.Window;
+import io.weir.WindowKind;
 import io.weir.cli.engine.Scratch;
 import io.weir.cli.read.BadRow;
 import io.weir.cli.shell.Failure;
@@ -224,7 +226,7 @@ public final class Feed implements AutoCloseable {
         Lane behind = furthestBehind();
         long frontier = behind == null || plan.lateness().isEmpty()
                 ? Long.MIN_VALUE
-                : Lane.plus(behind.watermark, -plan.lateness().getAsLong());
+                : firstTimely(Lane.plus(behind.watermark, -plan.lateness().getAsLong()));
         if (message.op() == Op.INSERT) {
             liveRows.add(message.time(), frontier);
             return true;
@@ -240,6 +242,16 @@ public final class Feed implements AutoCloseable {
             journal.turnedAway(lane.reader, late ? "late" : "unknown", null);
         }
         return false;
+    }
+
+    /** {@return the least time that a frontier does not make late} A row is timely until its first window ends. */
+    private long firstTimely(long frontier) {
+        if (!(plan instanceof Window window) || window.kind() == WindowKind.SESSION) {
+            return frontier;
+        }
+        long slide = window.slide();
+        long sinceStart = Math.floorMod(Math.floorMod(frontier, slide) - Math.floorMod(window.offset(), slide), slide);
+        return Lane.plus(frontier, -Math.floorMod(sinceStart - window.size() % slide, slide));
     }
 
     private void skip(Lane lane, BadRow bad) {

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Identity {
-    private static final int BETWEEN_CELLS = 0xFF;
-    private static final long PADDING = 0xFEFE_FEFE_FEFE_FEFEL;
-    private static final int DIGEST = 0xFD;
+    static final int BETWEEN_CELLS = 0xFF;
+    static final long PADDING = 0xFEFE_FEFE_FEFE_FEFEL;
+    static final int DIGEST = 0xFD;
 
     private final Column[] keyColumns;
     private final Column[] idColumns;

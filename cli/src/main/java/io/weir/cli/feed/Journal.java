@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,11 +39,26 @@ public final class Journal implements AutoCloseable {
 
     private long flushedProgress = Long.MIN_VALUE;
 
-    private record Sent(Side side, int source, Op op, ByteBuffer key, long time, long id, ByteBuffer payload) {
+    private record Sent(
+            Side side, int source, Op op, ByteBuffer key, long time, long id, ByteBuffer payload, List<String> values) {
         static Sent of(Side side, int source, Message message) {
             byte[] payload = message.op() == Op.INSERT ? message.payload().toByteArray() : new byte[0];
             ByteBuffer key = ByteBuffer.wrap(message.key().toByteArray());
-            return new Sent(side, source, message.op(), key, message.time(), message.id(), ByteBuffer.wrap(payload));
+            return new Sent(
+                    side,
+                    source,
+                    message.op(),
+                    key,
+                    message.time(),
+                    message.id(),
+                    ByteBuffer.wrap(payload),
+                    valuesOf(message));
+        }
+
+        private static List<String> valuesOf(Message message) {
+            return IntStream.range(0, message.op() == Op.INSERT ? message.valueCount() : 0)
+                    .mapToObj(i -> message.hasValue(i) ? message.decimalValue(i).toString() : "")
+                    .toList();
         }
     }
 

@@ -5,8 +5,11 @@ import io.weir.cli.text.BadValue;
 import io.weir.cli.text.Decimal;
 import io.weir.cli.text.LocalZone;
 import io.weir.cli.text.PatternTimeParser;
+import io.weir.cli.text.PatternTimeWriter;
+import io.weir.cli.text.SampleTimeWriter;
 import io.weir.cli.text.Slice;
 import io.weir.cli.text.TimeParser;
+import io.weir.cli.text.TimeWriter;
 import io.weir.cli.text.UsualTimeParser;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -35,6 +38,8 @@ final class TimeColumn {
 
     private final Column column;
     private final @Nullable Unit declaredUnit;
+    private final @Nullable String format;
+    private final ZoneId zoneId;
     private final LocalZone zone;
     private final Map<Kind, Integer> kindsSeen = new EnumMap<>(Kind.class);
     private final Map<Unit, Integer> unitsSeen = new EnumMap<>(Unit.class);
@@ -46,10 +51,15 @@ final class TimeColumn {
     private int power = UNKNOWN_POWER;
     private boolean nanoseconds;
 
+    /** The longest date-time seen, which shows the most of how they are spelt. */
+    private String dateSample = "";
+
     TimeColumn(Column column, @Nullable Unit unit, @Nullable String format, @Nullable ZoneId zoneId) {
         this.column = column;
         declaredUnit = unit;
-        zone = new LocalZone(Objects.requireNonNullElse(zoneId, ZoneOffset.UTC));
+        this.format = format;
+        this.zoneId = Objects.requireNonNullElse(zoneId, ZoneOffset.UTC);
+        zone = new LocalZone(this.zoneId);
         dates = parserOf(format, zone);
     }
 
@@ -71,7 +81,8 @@ final class TimeColumn {
             } else {
                 trying = Kind.DATE;
                 dates.parse(text);
-                count(dates.hadDate() ? Kind.DATE : Kind.CLOCK);
+                dateSample = text.length() > dateSample.length() ? text.toString() : dateSample;
+                count(kindOfLastDate());
             }
         } catch (BadValue e) {
             if (patternIsOptional && kind == Kind.NONE) {
@@ -118,8 +129,34 @@ final class TimeColumn {
         return places;
     }
 
+    /** {@return the power of ten that turns its numbers into ticks} */
+    int power() {
+        return power;
+    }
+
     boolean metClockChange() {
         return zone.metClockChange();
+    }
+
+    /** {@return a writer of date-times in this column's spelling} See {@link SampleTimeWriter#of} for the step. */
+    TimeWriter writer(long step) {
+        boolean dayFirst = !(dates instanceof UsualTimeParser usual) || usual.readsDayFirst();
+        TimeWriter iso = SampleTimeWriter.iso(kind != Kind.CLOCK, step);
+        // A pattern with %z would print both spellings of the offset.
+        if (format != null && !isNumeric() && !format.contains("%z")) {
+            return new PatternTimeWriter(format, kind == Kind.CLOCK ? ZoneOffset.UTC : zoneId, iso);
+        }
+        try {
+            TimeParser parser =
+                    parserOf(isNumeric() ? dayFirst ? "day-first" : "month-first" : format, new LocalZone(zoneId));
+            long nanos = parser.parse(Slice.of(dateSample));
+            boolean monthFirst = format != null && format.matches(".*%m.*%[de].*");
+            SampleTimeWriter.Sample sample =
+                    new SampleTimeWriter.Sample(dateSample, nanos, parser.hadDate(), dayFirst && !monthFirst, zoneId);
+            return parser.hadDate() == (kind == Kind.DATE) ? SampleTimeWriter.of(sample, step) : iso;
+        } catch (BadValue noSample) {
+            return iso;
+        }
     }
 
     /** Has ticks be nanoseconds, and numbers be in a unit if one is known. */
@@ -188,6 +225,10 @@ final class TimeColumn {
                     text, "is not like the other times, which are " + (nanoseconds ? kind : Kind.NUMBER).plural);
         }
         return nanos;
+    }
+
+    private Kind kindOfLastDate() {
+        return dates.hadDate() ? Kind.DATE : Kind.CLOCK;
     }
 
     private boolean isNumeric() {

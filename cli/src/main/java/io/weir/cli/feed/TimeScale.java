@@ -3,6 +3,7 @@ package io.weir.cli.feed;
 import io.weir.cli.feed.TimeColumn.Kind;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.text.Span;
+import io.weir.cli.text.TimeWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -20,14 +21,14 @@ public final class TimeScale {
     private static final BigDecimal MAX_TICKS = BigDecimal.valueOf(Long.MAX_VALUE - 1);
 
     private final List<String> notes = new ArrayList<>();
+    private final List<TimeColumn> columns;
     private final boolean nanoseconds;
     private final boolean anyTimes;
     private @Nullable Unit ownUnit;
     private int power;
 
     TimeScale(List<TimeColumn> all, List<Span> spans) {
-        List<TimeColumn> columns =
-                all.stream().filter(c -> c.kind() != Kind.NONE).toList();
+        columns = all.stream().filter(c -> c.kind() != Kind.NONE).toList();
         anyTimes = !columns.isEmpty();
         checkComparable(columns);
         nanoseconds = !anyTimes
@@ -93,6 +94,29 @@ public final class TimeScale {
             }
         }
         return inOwnUnit(ticks).toPlainString();
+    }
+
+    /**
+     * {@return a new writer of times as the first file has them}
+     *
+     * @param step ticks that all the times will be multiples of, or zero
+     */
+    public TimeWriter writer(long step) {
+        if (anyTimes && columns.get(0).kind() != Kind.NUMBER) {
+            return columns.get(0).writer(step);
+        }
+        int places = anyTimes ? columns.get(0).power() : power;
+        return new TimeWriter() {
+            @Override
+            public String write(long ticks) {
+                return BigDecimal.valueOf(ticks, places).stripTrailingZeros().toPlainString();
+            }
+
+            @Override
+            public boolean isNumber() {
+                return true;
+            }
+        };
     }
 
     /** {@return the units that were inferred, for the summary} */

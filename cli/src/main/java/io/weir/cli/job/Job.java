@@ -85,6 +85,11 @@ public final class Job implements AutoCloseable {
         return options.output.format(files);
     }
 
+    /** {@return whether CSV cells are to be guarded against a spreadsheet} */
+    public boolean guardsFormulas() {
+        return options.output.spreadsheet;
+    }
+
     /** {@return whether any file can retract a row} */
     public boolean hasRetractions() {
         return files.stream().anyMatch(EventFile::canRetract);

@@ -34,6 +34,7 @@ final class JsonReader extends RowReader {
         private final Slice value = new Slice();
         private long line;
         private boolean exact;
+        private boolean wasString;
         private int spellings;
     }
 
@@ -95,6 +96,12 @@ final class JsonReader extends RowReader {
                 visitor.accept(name, value(parser, start, scratch));
             }
         });
+    }
+
+    @Override
+    public boolean isUnquotedJson(String name) {
+        Cell cell = cells.get(column(name));
+        return cell.line > 0 && !cell.wasString;
     }
 
     @Override
@@ -182,6 +189,7 @@ final class JsonReader extends RowReader {
                     value(parser, start, cell.value);
                     cell.line = line;
                     cell.exact = exact;
+                    cell.wasString |= parser.currentToken() == JsonToken.VALUE_STRING;
                     cell.spellings = 1;
                 } else if (exact == cell.exact) {
                     cell.spellings++;

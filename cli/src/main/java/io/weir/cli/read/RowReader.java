@@ -65,6 +65,11 @@ public abstract class RowReader implements AutoCloseable {
     /** Visits every top-level cell of this row, with its name. */
     public abstract void forEachCell(BiConsumer<String, Slice> visitor);
 
+    /** {@return whether a column that has been looked up is a JSON field that no row so far has had as a string} */
+    public boolean isUnquotedJson(String name) {
+        return false;
+    }
+
     /** {@return whether this row's {@link #text()} is a JSON object} */
     public abstract boolean isJson();
 

@@ -58,6 +58,11 @@ public final class Decimal {
         return big == null ? places : Math.max(0, big.scale());
     }
 
+    /** {@return whether its digits are known to fit a {@code long}} */
+    public boolean isCompact() {
+        return big == null;
+    }
+
     public BigDecimal toBigDecimal() {
         return big == null ? BigDecimal.valueOf(unscaled, places) : big;
     }

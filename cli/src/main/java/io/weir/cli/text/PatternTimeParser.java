@@ -74,6 +74,10 @@ public final class PatternTimeParser implements TimeParser {
         return hadDate;
     }
 
+    DateTimeFormatter formatter() {
+        return formatter;
+    }
+
     private static boolean hasAny(TemporalAccessor parsed, boolean ofDate) {
         return Arrays.stream(ChronoField.values())
                 .anyMatch(field -> field != ChronoField.ERA

@@ -77,6 +77,11 @@ public final class UsualTimeParser implements TimeParser {
         return orderMatters && order == Order.UNKNOWN;
     }
 
+    /** {@return whether dates such as 01/02/2024 are read with the day first} */
+    public boolean readsDayFirst() {
+        return order != Order.MONTH_FIRST;
+    }
+
     private long date() {
         if (cursor.word(WEEKDAYS, 3) >= 0) {
             cursor.skipAll(" ,.");

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true)
 public final class ReplayCommand implements Callable<Integer> {
     private static final Map<String, TraceOperator<?>> OPERATORS =
-            new TreeMap<>(Map.of("join", new JoinTrace(), "reorder", new ReorderTrace()));
+            new TreeMap<>(Map.of("join", new JoinTrace(), "window", new WindowTrace(), "reorder", new ReorderTrace()));
 
     @Parameters(paramLabel = "TRACE", description = "The trace, or - for standard input.")
     private Path trace = Path.of("-");

@@ -1,0 +1,36 @@
+package io.weir.cli.feed;
+
+import io.weir.Key;
+import io.weir.cli.text.Slice;
+
+/** Takes a key that {@link Identity} made apart into its cells again. */
+public final class KeyCells {
+    private final byte[] bytes = new byte[Key.MAX_BYTES];
+    private final Slice cell = new Slice();
+    private int next;
+    private int end;
+
+    /** {@return whether a key holds its cells' text, and is not just a digest of them} */
+    public static boolean hasText(Key key) {
+        return key.isLong() || (key.getByte(0) & 0xFF) != Identity.DIGEST;
+    }
+
+    /** Starts on a key that {@linkplain #hasText has its text}. */
+    public void reset(Key key) {
+        key.copyTo(bytes, 0);
+        next = 0;
+        end = key.length();
+        while (end > 0 && bytes[end - 1] == (byte) Identity.PADDING) {
+            end--;
+        }
+    }
+
+    /** {@return the next cell, valid until the next call} */
+    public Slice next() {
+        int start = next;
+        while (next < end && bytes[next] != (byte) Identity.BETWEEN_CELLS) {
+            next++;
+        }
+        return cell.set(bytes, start, next++);
+    }
+}

@@ -1,0 +1,139 @@
+package io.weir.cli.window;
+
+import io.weir.Emit;
+import io.weir.Window;
+import io.weir.cli.feed.EventFile;
+import io.weir.cli.feed.InputOptions;
+import io.weir.cli.feed.TimeScale;
+import io.weir.cli.job.Job;
+import io.weir.cli.job.JobOptions;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.Slice;
+import io.weir.cli.text.Span;
+import io.weir.cli.write.Format;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code weir window}: aggregates over the tumbling, sliding or session windows of some files. */
+@Command(
+        name = "window",
+        description = "Aggregates each key's rows over windows of time.",
+        customSynopsis =
+                "weir window FILE... --time COL (--tumbling SIZE | --sliding SIZE,SLIDE | --session GAP) [OPTIONS]",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        footer = {
+            "",
+            "A duration is like 250us, 5ms, 2s, 10m, 1h or 1d; a bare number is in the times' own unit.",
+            "",
+            "  weir window readings.csv --key device --time ts --tumbling 1m --agg count --agg 'mean(temp)'",
+            "  weir window trades.csv --key sym --time ts --sliding 1h,5m --agg 'vwap=wmean(price,size)'"
+        })
+public final class WindowCommand implements Callable<Integer> {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "CSV, TSV or JSON Lines; plain, gzip or zip; or -. Each is one source.")
+    private List<String> arguments = new ArrayList<>();
+
+    @Mixin
+    private Shape shape = new Shape();
+
+    @Option(
+            names = "--agg",
+            paramLabel = "[NAME=]F",
+            description = "count (default), count(c), sum(c), min(c), max(c), mean(c), first(c), last(c) or"
+                    + " wmean(c,weight). May be repeated.")
+    private List<String> asked = new ArrayList<>();
+
+    @Option(
+            names = "--double",
+            paramLabel = "COL",
+            split = ",",
+            description = "Reads these columns as floating point, not as exact decimals.")
+    private List<String> doubles = new ArrayList<>();
+
+    @Option(names = "--emit", paramLabel = "WHEN", description = "final (default), speculative or eager.")
+    private @Nullable Emit emit;
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Mixin
+    private JobOptions jobOptions = new JobOptions();
+
+    private final Console console;
+
+    public WindowCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<Span> spans = shape.checkedSpans();
+        Aggregates aggregates = new Aggregates(asked, doubles);
+        try (Job job = new Job(jobOptions, console)) {
+            Window.Builder builder = Window.builder().emit(Objects.requireNonNullElse(job.emit(emit), Emit.FINAL));
+            List<EventFile> files = new ArrayList<>();
+            for (String argument : arguments) {
+                files.add(job.open(argument, input, null));
+                aggregates.readFrom(files.get(files.size() - 1));
+            }
+            TimeScale scale = job.survey(builder, spans);
+            shape.applyTo(builder, scale);
+            aggregates.applyTo(builder);
+            Window plan = build(builder, files.size());
+
+            List<String> header = header(plan, aggregates, job.format());
+            List<Boolean> bareKeys = input.key().stream()
+                    .map(key -> files.stream().allMatch(file -> file.reader().isUnquotedJson(key)))
+                    .toList();
+            WindowWriter.Layout layout =
+                    new WindowWriter.Layout(plan, job.format(), job.guardsFormulas(), header, bareKeys);
+            return job.run(plan, scale, header, () -> new WindowWriter(layout, scale.writer(stepOf(plan))));
+        }
+    }
+
+    private static Window build(Window.Builder builder, int sources) {
+        try {
+            return builder.sources(sources).build();
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private List<String> header(Window plan, Aggregates aggregates, Format format) {
+        List<String> header = new ArrayList<>(plan.emit() == Emit.FINAL ? List.of() : List.of("diff"));
+        header.addAll(input.key());
+        header.addAll(List.of("start", "end"));
+        header.addAll(aggregates.names());
+        Set<String> seen = new HashSet<>();
+        for (String name : header) {
+            if (!seen.add(name) && format == Format.JSONL) {
+                throw Failure.usage("each row would have two fields named " + Slice.quote(name)
+                        + "; rename an aggregate with NAME=F, or use --format csv");
+            }
+        }
+        return header;
+    }
+
+    /** What every start and end is a multiple of; zero for sessions. */
+    private static long stepOf(Window plan) {
+        return BigInteger.valueOf(plan.size())
+                .gcd(BigInteger.valueOf(plan.slide()))
+                .gcd(BigInteger.valueOf(plan.offset()))
+                .longValueExact();
+    }
+}

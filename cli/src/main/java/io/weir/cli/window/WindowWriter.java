@@ -1,0 +1,142 @@
+package io.weir.cli.window;
+
+import io.weir.Aggregate;
+import io.weir.Emit;
+import io.weir.ValueType;
+import io.weir.Window;
+import io.weir.WindowRow;
+import io.weir.cli.feed.KeyCells;
+import io.weir.cli.job.RowWriter;
+import io.weir.cli.text.ByteBuilder;
+import io.weir.cli.text.Slice;
+import io.weir.cli.text.TimeWriter;
+import io.weir.cli.write.Format;
+import io.weir.cli.write.RowSink;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Writes a window's rows: the key's cells, the bounds and the aggregates. */
+final class WindowWriter implements RowWriter<WindowRow> {
+    /**
+     * What all shards' writers have in common.
+     *
+     * @param bareKeys for each key column, whether the input had it as JSON without quotes
+     */
+    record Layout(Window plan, Format format, boolean spreadsheet, List<String> header, List<Boolean> bareKeys) {}
+
+    private static final int MEAN_DIGITS = 17;
+    private static final int MEAN_PLACES = 6;
+    private static final Pattern JSON_LITERAL = Pattern.compile("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
+
+    private final Layout layout;
+    private final boolean json;
+    private final Slice[] names;
+    private final KeyCells keyCells = new KeyCells();
+    private final Bound start;
+    private final Bound end;
+    private int cells;
+
+    WindowWriter(Layout layout, TimeWriter times) {
+        this.layout = layout;
+        json = layout.format() == Format.JSONL;
+        names = layout.header().stream().map(Slice::of).toArray(Slice[]::new);
+        start = new Bound(times);
+        end = new Bound(times);
+    }
+
+    @Override
+    public void write(WindowRow row, RowSink sink) {
+        ByteBuilder line = sink.row();
+        cells = 0;
+        if (layout.plan().emit() != Emit.FINAL) {
+            nextCell(line).addAscii(row.diff() > 0 ? "1" : "-1");
+        }
+        keyCells.reset(row.key());
+        for (int i = 0; i < layout.bareKeys().size(); i++) {
+            Slice cell = keyCells.next();
+            boolean bare = json
+                    && layout.bareKeys().get(i)
+                    && JSON_LITERAL.matcher(cell.toString()).matches();
+            addText(cell, bare, nextCell(line));
+        }
+        addText(start.at(row.start()), start.times.isNumber(), nextCell(line));
+        addText(end.at(row.end()), end.times.isNumber(), nextCell(line));
+        for (int i = 0; i < row.valueCount(); i++) {
+            nextCell(line).addAscii(row.hasValue(i) ? textOf(row, i) : json ? "null" : "");
+        }
+        if (json) {
+            line.add('}');
+        }
+        sink.endRow(row.diff(), row.end(), row.start(), 0, 0);
+    }
+
+    private ByteBuilder nextCell(ByteBuilder line) {
+        if (json) {
+            Format.addJson(names[cells], line.add(cells == 0 ? '{' : ','));
+            line.add(':');
+        } else if (cells > 0) {
+            line.add(',');
+        }
+        cells++;
+        return line;
+    }
+
+    private void addText(Slice text, boolean bare, ByteBuilder line) {
+        if (bare) {
+            line.add(text);
+        } else if (!json) {
+            Format.addCsv(text, layout.spreadsheet(), line);
+        } else if (text.isEmpty()) {
+            line.addAscii("null");
+        } else {
+            Format.addJson(text, line);
+        }
+    }
+
+    private String textOf(WindowRow row, int index) {
+        ValueType type = row.valueType(index);
+        if (type != ValueType.DOUBLE) {
+            return type == ValueType.LONG
+                    ? Long.toString(row.longValue(index))
+                    : row.decimalValue(index).toPlainString();
+        }
+        if (!readsDoubles(layout.plan().aggregates().get(index))) {
+            BigDecimal mean = row.decimalValue(index);
+            int digits = Math.max(MEAN_DIGITS, mean.precision() - mean.scale() + MEAN_PLACES);
+            return mean.round(new MathContext(digits, RoundingMode.HALF_EVEN))
+                    .stripTrailingZeros()
+                    .toPlainString();
+        }
+        double value = row.doubleValue(index);
+        return json && !Double.isFinite(value) ? "\"" + value + "\"" : Double.toString(value);
+    }
+
+    private boolean readsDoubles(Aggregate aggregate) {
+        int column = aggregate.column().orElseThrow();
+        List<ValueType> types = layout.plan().columns();
+        return types.get(column) == ValueType.DOUBLE
+                || types.get(aggregate.weight().orElse(column)) == ValueType.DOUBLE;
+    }
+
+    /** The text of the last start or end, which the next key's row is likely to share. */
+    private static final class Bound {
+        private final TimeWriter times;
+        private final Slice text = new Slice();
+        private long ticks;
+
+        Bound(TimeWriter times) {
+            this.times = times;
+        }
+
+        Slice at(long time) {
+            if (time != ticks || text.isEmpty()) {
+                ticks = time;
+                text.set(times.write(time));
+            }
+            return text;
+        }
+    }
+}
