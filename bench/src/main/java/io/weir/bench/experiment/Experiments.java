@@ -2,6 +2,7 @@ package io.weir.bench.experiment;
 
 import io.weir.bench.join.JoinWorkload;
 import io.weir.bench.lab.Experiment;
+import io.weir.bench.window.WindowWorkload;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -17,6 +18,8 @@ public final class Experiments {
         all.put("spill", new SpillRace());
         all.put("orders", new JoinRace("A left join of orders and fills, 5% unmatched", JoinWorkload.ORDERS));
         all.put("asof", new JoinRace("Each trade with its prevailing quote", JoinWorkload.AS_OF));
+        all.put("tumbling", new WindowRace("Counts and sums over tumbling windows", WindowWorkload.TUMBLING));
+        all.put("sliding", new WindowRace("Counts and sums over sliding windows", WindowWorkload.SLIDING));
         all.put("phases", new Phases());
         all.put("growth", new Growth());
         all.put("memory", new Footprint());

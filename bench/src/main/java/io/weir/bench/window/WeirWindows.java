@@ -1,0 +1,33 @@
+package io.weir.bench.window;
+
+import io.weir.Engine;
+import io.weir.Message;
+import io.weir.Source;
+import io.weir.bench.workload.Deployment;
+import io.weir.bench.workload.EngineContender;
+import io.weir.bench.workload.Sink;
+import java.util.function.Supplier;
+
+/** Weir's windows, through the public API. */
+final class WeirWindows extends EngineContender {
+    private final Source source;
+    private final Message message = new Message();
+
+    WeirWindows(WindowWorkload workload, Deployment deployment, Supplier<? extends Sink> sinks) {
+        this(deployment.start(workload.plan(), () -> {
+            Sink sink = sinks.get();
+            return row -> WindowWorkload.deliver(
+                    sink, row.key().asLong(), row.start(), row.end(), row.longValue(0), row.longValue(1));
+        }));
+    }
+
+    private WeirWindows(Engine engine) {
+        super(engine);
+        source = engine.source(0);
+    }
+
+    @Override
+    public void accept(boolean left, long key, long time, long id, long payload) {
+        put(source, message.key(key).time(time).id(id).value(0, WindowWorkload.valueOf(payload)));
+    }
+}
