@@ -12,7 +12,7 @@ import io.weir.conformance.trace.Step;
 import io.weir.conformance.trace.TracePlan;
 
 /** Windows in the API: one column of longs, and the six aggregates of a trace. */
-public final class WindowAdapter implements Adapter<WindowRow> {
+public class WindowAdapter implements Adapter<WindowRow> {
     /** A plan's windows and watermarks, with no columns or aggregates yet. */
     public static Window.Builder builder(TracePlan plan) {
         Window.Builder builder = Adapter.withCommonSettings(Window.builder(), plan)
