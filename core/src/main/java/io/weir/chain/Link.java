@@ -69,6 +69,11 @@ final class Link<R extends Row> implements Listener<R> {
         observer.onSnapshot(offsets);
     }
 
+    @Override
+    public void onDegrade(int level) {
+        observer.onDegrade(level);
+    }
+
     private void send(Message message) {
         try {
             synchronized (downstream) {
