@@ -22,26 +22,22 @@ public final class Agenda {
     private boolean mayHaveWork;
     private boolean thrifty;
 
-    // A sweep visits every key once. A key that moves behind it has been settled by whatever moved it.
-    private boolean sweeping;
-    private long sweptDue;
-    private long sweptKey;
-
     Agenda(Blocks blocks, KeyLayout layout, Watermarks watermarks) {
         this.blocks = blocks;
         this.layout = layout;
         this.watermarks = watermarks;
-        byFrontier = new Timers(blocks, layout.addTimer("due"));
+        byFrontier = new Timers(blocks.memory(), layout, "due");
     }
 
     /** Declares, while the shard is being built, that {@link #guessBy} will be used for this input. */
     public void watchSoft(int input) {
-        bySoft[input] = new Timers(blocks, layout.addTimer("softDue" + input));
+        bySoft[input] = new Timers(blocks.memory(), layout, "softDue" + input);
     }
 
     /** Asks for a visit once {@code due < frontier}. */
     public void sealBy(long key, long due) {
         if (due < byFrontier.dueOf(key)) {
+            enrolIfNew(key);
             byFrontier.set(key, due);
             mayHaveWork |= due < watermarks.frontier();
         }
@@ -54,6 +50,7 @@ public final class Agenda {
             throw new IllegalStateException("the soft watermark of input " + input + " is not watched");
         }
         if (due < timers.dueOf(key)) {
+            enrolIfNew(key);
             timers.set(key, due);
             mayHaveWork |= due < watermarks.soft(input);
         }
@@ -89,14 +86,17 @@ public final class Agenda {
 
     /** Walks all keys while nothing changes: the one after this, the first after zero, and zero after the last. */
     public long keyAfter(long key) {
-        return byFrontier.keyAfter(key == 0 ? START : byFrontier.dueOf(key), key);
+        return byFrontier.keyAfter(key);
     }
 
     public void cancel(long key) {
-        byFrontier.cancel(key);
+        if (!byFrontier.isEnrolled(key)) {
+            return;
+        }
+        byFrontier.forget(key);
         for (Timers timers : bySoft) {
             if (timers != null) {
-                timers.cancel(key);
+                timers.forget(key);
             }
         }
     }
@@ -112,9 +112,7 @@ public final class Agenda {
 
     /** Has every key visited once more. */
     public void sweep() {
-        sweeping = true;
-        sweptDue = START;
-        sweptKey = 0;
+        byFrontier.startSweep();
         mayHaveWork = true;
     }
 
@@ -132,7 +130,8 @@ public final class Agenda {
 
     /** Returns a key to settle, or zero if there is no due work. */
     public long next() {
-        if (byFrontier.earliest() < watermarks.frontier() || byFrontier.earliest() == START) {
+        long earliest = byFrontier.earliest();
+        if (earliest < watermarks.frontier() || earliest == START) {
             return byFrontier.poll();
         }
         for (int input = 0; input < bySoft.length; input++) {
@@ -141,15 +140,21 @@ public final class Agenda {
                 return timers.poll();
             }
         }
-        if (sweeping) {
-            sweptKey = byFrontier.keyAfter(sweptDue, sweptKey);
-            if (sweptKey != 0) {
-                sweptDue = byFrontier.dueOf(sweptKey);
-                return sweptKey;
-            }
-            sweeping = false;
+        long swept = byFrontier.nextInSweep();
+        mayHaveWork = swept != 0;
+        return swept;
+    }
+
+    /** Takes the room for all of a key's timers with the message that first needs one. */
+    private void enrolIfNew(long key) {
+        if (byFrontier.isEnrolled(key)) {
+            return;
         }
-        mayHaveWork = false;
-        return 0;
+        byFrontier.enrol(key);
+        for (Timers timers : bySoft) {
+            if (timers != null) {
+                timers.enrol(key);
+            }
+        }
     }
 }

@@ -24,7 +24,7 @@ public final class KeyLayout {
     public enum Kind {
         /** A number. */
         WORD,
-        /** The due time under which the key is listed in a set of timers. */
+        /** Part of how the key is listed in a set of timers: its due time or its seat. It is not saved. */
         TIMER,
         /** A word that means nothing between steps, and is not saved. */
         SCRATCH,

@@ -1,74 +1,105 @@
 package io.weir.internal.state;
 
-import io.weir.internal.memory.Blocks;
-import io.weir.internal.memory.Cursor;
+import io.weir.internal.memory.Bracket;
 import io.weir.internal.memory.Memory;
 
-/** Keys by due time: a run of (due time, key). A key is listed at most once, and its record says under which time. */
+/**
+ * Keys by due time. A key {@linkplain #enrol enrols} once and keeps its seat in a {@link Bracket} until it is
+ * forgotten, so due work, which only moves timers, never needs room.
+ */
 public final class Timers {
-    static final long UNSET = Long.MAX_VALUE;
-
-    /** Due work moves timers about, which at worst leaves every page of them half empty. */
-    private static final int WORDS_OWED_A_TIMER = 5;
+    static final long UNSET = Bracket.NONE;
 
     private final Memory memory;
-    private final Cursor cursor;
-    private final long root;
+    private final Bracket bracket;
     private final int dueField;
-    private long earliest = UNSET;
+    private final int seatField;
 
-    Timers(Blocks blocks, int dueField) {
-        this.memory = blocks.memory();
-        this.cursor = new Cursor(blocks, 2);
-        this.root = memory.newRoot();
-        this.dueField = dueField;
+    /** The key that was polled last, while its old time is still in the bracket: most get a new one straight away. */
+    private long polled;
+
+    /** The seat that a sweep takes next. It goes from the last to the first, so a key can only move ahead of it. */
+    private long sweepSeat;
+
+    Timers(Memory memory, KeyLayout layout, String name) {
+        this.memory = memory;
+        bracket = new Bracket(memory);
+        dueField = layout.addTimer(name);
+        seatField = layout.addTimer(name + "Seat");
     }
 
     /** The least due time; past every frontier if there is none. */
     long earliest() {
-        return earliest;
+        if (polled != 0) {
+            bracket.set(seatOf(polled), UNSET, polled);
+            polled = 0;
+        }
+        return bracket.least();
     }
 
     long dueOf(long key) {
         return memory.get(key + dueField);
     }
 
-    /** Lists the key under this time, in place of any other. */
+    boolean isEnrolled(long key) {
+        return seatOf(key) != UNSET;
+    }
+
+    void enrol(long key) {
+        memory.set(key + seatField, bracket.addSeat(key));
+    }
+
+    /** Lists an enrolled key under this time, in place of any other. */
     void set(long key, long due) {
-        cancel(key);
+        polled = key == polled ? 0 : polled;
         memory.set(key + dueField, due);
-        cursor.insert(root, due, key);
-        memory.owe(WORDS_OWED_A_TIMER);
-        earliest = Math.min(earliest, due);
+        bracket.set(seatOf(key), due, key);
     }
 
-    void cancel(long key) {
-        long due = dueOf(key);
-        if (due != UNSET) {
-            cursor.find(root, due, key);
-            removeCurrent(key, due);
+    /** Gives up an enrolled key's seat. */
+    void forget(long key) {
+        polled = key == polled ? 0 : polled;
+        long seat = seatOf(key);
+        if (sweepSeat == bracket.lastSeat()) {
+            sweepSeat = bracket.seatBefore(sweepSeat);
         }
+        long moved = bracket.removeSeat(seat);
+        if (moved != 0) {
+            memory.set(moved + seatField, seat);
+        }
+        memory.set(key + dueField, UNSET);
+        memory.set(key + seatField, UNSET);
     }
 
-    /** Takes the key with the earliest due time off the list. There must be one. */
+    /** Takes the key with the {@linkplain #earliest earliest} due time off the list, straight after asking for that. */
     long poll() {
-        cursor.first(root);
-        long key = cursor.minor();
-        removeCurrent(key, earliest);
+        polled = bracket.winner();
+        memory.set(polled + dueField, UNSET);
+        return polled;
+    }
+
+    /** The enrolled key after this one, or the first if it is zero; zero at the end. */
+    long keyAfter(long key) {
+        return keyAt(key == 0 ? bracket.lastSeat() : bracket.seatBefore(seatOf(key)));
+    }
+
+    /** Starts a walk that meets every key enrolled now at least once, whatever happens to the others meanwhile. */
+    void startSweep() {
+        sweepSeat = bracket.lastSeat();
+    }
+
+    /** Zero once the sweep is over. */
+    long nextInSweep() {
+        long key = keyAt(sweepSeat);
+        sweepSeat = key == 0 ? 0 : bracket.seatBefore(sweepSeat);
         return key;
     }
 
-    /** The first key listed after this place, or zero. */
-    long keyAfter(long due, long key) {
-        return cursor.seekAfter(root, due, key) ? cursor.minor() : 0;
+    private long keyAt(long seat) {
+        return seat == 0 ? 0 : bracket.holderOf(seat);
     }
 
-    private void removeCurrent(long key, long due) {
-        cursor.remove();
-        memory.set(key + dueField, UNSET);
-        memory.owe(-WORDS_OWED_A_TIMER);
-        if (due == earliest) {
-            earliest = cursor.first(root) ? cursor.major() : UNSET;
-        }
+    private long seatOf(long key) {
+        return memory.get(key + seatField);
     }
 }
