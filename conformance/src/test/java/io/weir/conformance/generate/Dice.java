@@ -29,6 +29,11 @@ public final class Dice {
         return choices.get(random.nextInt(choices.size()));
     }
 
+    /** A seed for other dice. */
+    public long seed() {
+        return random.nextLong();
+    }
+
     /** Any bits, and often a pattern that code might have taken for a marker. */
     public long anyLong() {
         return oneIn(2)

@@ -4,6 +4,8 @@ package io.weir.conformance.generate;
 public enum Shape {
     /** A few keys and a narrow range of times, so that ties, copies and bounds are hit all the time. */
     SMALL(160, 4, 1, 12),
+    /** As small, and so short that the twin costs next to nothing. */
+    TINY(48, 4, 1, 8),
     /** As small, but passing from the least times through zero to the greatest, with spans to match. */
     EXTREME(120, 3, 1, 12),
     /** As small, but with payloads that soon fill a small engine. */

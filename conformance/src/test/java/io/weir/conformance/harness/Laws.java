@@ -32,15 +32,20 @@ public final class Laws {
     private long retractions;
     private long orphans;
 
-    private Laws(Trace trace) {
+    private Laws(Trace trace, boolean mayWatchClosely) {
         this.trace = trace;
         twin = Twin.of(trace.plan());
-        closelyWatched = trace.steps().size() <= CLOSELY_WATCHED_STEPS;
+        closelyWatched = mayWatchClosely && trace.steps().size() <= CLOSELY_WATCHED_STEPS;
     }
 
     /** Throws an {@link AssertionError} at the first broken law, and else returns the twin as the trace left it. */
     public static Twin check(Trace trace, Run run) {
-        Laws laws = new Laws(trace);
+        return check(trace, run, true);
+    }
+
+    /** Unless it may watch closely, which is slow, it can miss a row that was sent and retracted for no reason. */
+    public static Twin check(Trace trace, Run run, boolean mayWatchClosely) {
+        Laws laws = new Laws(trace, mayWatchClosely);
         laws.follow(run);
         return laws.twin;
     }
@@ -71,13 +76,13 @@ public final class Laws {
         requireEqual(0L, end.spillBytes(), "spill left at the end");
     }
 
-    static void require(boolean holds, String law) {
+    public static void require(boolean holds, String law) {
         if (!holds) {
             throw new AssertionError(law);
         }
     }
 
-    static void requireEqual(Object expected, Object actual, String what) {
+    public static void requireEqual(Object expected, Object actual, String what) {
         if (!Objects.equals(expected, actual)) {
             throw new AssertionError(what + ": expected " + expected + " but was " + actual);
         }
@@ -125,7 +130,9 @@ public final class Laws {
         for (long progress : flush.progress()) {
             requireEqual(twin.progress(), progress, "progress at a flush");
         }
-        checkCounters(flush.tally());
+        if (flush.tally() != null) {
+            checkCounters(flush.tally());
+        }
     }
 
     private void checkRow(Run.Sent sent) {

@@ -45,9 +45,14 @@ public final class Recorder<R extends Row> {
     }
 
     /** To be called when a flush of the trace, or its end, has returned. */
-    public synchronized void flushed(Counters counters) {
+    public void flushed(Counters counters) {
+        cut(Run.Tally.of(counters));
+    }
+
+    /** As {@link #flushed}, for any barrier that every listener has just passed. */
+    public synchronized void cut(Run.Tally tally) {
         List<Long> progress = ears.stream().map(ear -> ear.progress).toList();
-        flushes.add(new Run.Flush(List.copyOf(sent), List.copyOf(refused), progress, Run.Tally.of(counters)));
+        flushes.add(new Run.Flush(List.copyOf(sent), List.copyOf(refused), progress, tally));
         sent.clear();
         refused.clear();
     }

@@ -28,6 +28,7 @@ public record Run(List<Flush> flushes, Map<Integer, Reason> verdicts) {
      *
      * @param sent in order within each shard
      * @param progress where each listener now stands
+     * @param tally null if the engine did not stand still at this point
      */
     public record Flush(List<Sent> sent, List<Refused> refused, List<Long> progress, Tally tally) {}
 

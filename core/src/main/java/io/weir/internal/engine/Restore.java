@@ -15,21 +15,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Deals a snapshot's keys out to shards that have not started. No listener hears of it. */
 public final class Restore implements KeySink {
-    private final List<KeySink> loaders;
+    private final Plan<?> plan;
+    private final List<Shard> shards;
+    private List<KeySink> loaders = List.of();
     private KeySink loader = KeySink.NONE;
 
-    private Restore(Header header, Plan<?> plan, List<Shard> shards) {
-        header.checkPlan(plan);
-        shards.forEach(shard -> shard.watermarks().restore(header.watermarks()));
-        loaders = shards.stream().map(shard -> shard.loader(header)).toList();
+    public Restore(Plan<?> plan, List<Shard> shards) {
+        this.plan = plan;
+        this.shards = shards;
     }
 
     /** Closes the shards if it fails. */
     public static void from(Path file, Plan<?> plan, List<Shard> shards) {
         boolean restored = false;
         try {
-            SnapshotReader.Summary summary = SnapshotReader.read(file, header -> new Restore(header, plan, shards));
-            Counts.restore(summary.counts(), shards.get(0).tally());
+            Restore restore = new Restore(plan, shards);
+            restore.end(SnapshotReader.read(file, restore::begin));
             restored = true;
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read the snapshot " + file + ": " + e, e);
@@ -38,6 +39,18 @@ public final class Restore implements KeySink {
                 shards.forEach(Shard::close);
             }
         }
+    }
+
+    /** Takes the header, and returns what takes the keys. */
+    public KeySink begin(Header header) {
+        header.checkPlan(plan);
+        shards.forEach(shard -> shard.watermarks().restore(header.watermarks()));
+        loaders = shards.stream().map(shard -> shard.loader(header)).toList();
+        return this;
+    }
+
+    public void end(SnapshotReader.Summary summary) {
+        Counts.restore(summary.counts(), shards.get(0).tally());
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.weir.internal.engine.Shard;
 import io.weir.internal.engine.ShardCounters;
 import io.weir.internal.engine.Sources;
 import io.weir.internal.snapshot.SnapshotFile;
+import io.weir.internal.snapshot.SnapshotWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -87,15 +88,20 @@ public final class ShardedEngine implements BareEngine {
     public void snapshot(Path file, Map<String, String> offsets) throws IOException, InterruptedException {
         threads.refuseListener();
         try (SnapshotFile snapshot = new SnapshotFile(file, plan, offsets)) {
-            long ticket = snapshots.add(snapshot.writer());
-            try {
-                ring.awaitHandled(putBarrier(SlotCodec.SNAPSHOT, ticket));
-            } finally {
-                snapshots.remove(ticket);
-            }
-            ring.lifecycle().throwIfFailed();
+            addShardsTo(snapshot.writer());
             snapshot.commit();
         }
+    }
+
+    /** Sends a barrier at which each shard adds itself to a snapshot, and waits until all have. */
+    public void addShardsTo(SnapshotWriter writer) throws InterruptedException {
+        long ticket = snapshots.add(writer);
+        try {
+            ring.awaitHandled(putBarrier(SlotCodec.SNAPSHOT, ticket));
+        } finally {
+            snapshots.remove(ticket);
+        }
+        ring.lifecycle().throwIfFailed();
     }
 
     @Override

@@ -1,0 +1,122 @@
+package io.weir.conformance.simulation;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import javassist.CannotCompileException;
+import javassist.ClassPool;
+import javassist.CtClass;
+import javassist.CtField;
+import javassist.LoaderClassPath;
+import javassist.NotFoundException;
+import javassist.expr.ExprEditor;
+import javassist.expr.MethodCall;
+
+/** A bug that is compiled into a private copy of the shipped classes. Nothing in them knows about it. */
+enum PlantedBug {
+    /** A shard takes its watermarks from all that is in the ring, before it handles the first of it. */
+    WATERMARK_OVERTAKES_QUEUED_EVENTS {
+        @Override
+        void plant(ClassPool classes) throws NotFoundException, CannotCompileException {
+            classes.importPackage("io.weir.ring.internal");
+            classes.getMethod("io.weir.ring.internal.ShardDriver", "poll").insertBefore("""
+                    {
+                        long first = handled.get() + 1L;
+                        long last = sequencer.getHighestPublishedSequence(first, lifecycle.readLimit());
+                        for (long at = first; at <= last; at += (long) SlotCodec.slots(codec.tag(at))) {
+                            long tag = codec.tag(at);
+                            if (at > first && SlotCodec.isMessage(tag) && SlotCodec.op(tag) == io.weir.Op.INSERT) {
+                                shard.observe(SlotCodec.source(tag), SlotCodec.op(tag), codec.time(at));
+                            }
+                        }
+                    }""");
+        }
+    },
+    /** Operators seal by a frontier that is one tick ahead of the one that verdicts use. */
+    SEAL_ONE_TICK_EARLY {
+        @Override
+        void plant(ClassPool classes) throws NotFoundException, CannotCompileException {
+            replaceCall(
+                    classes.get("io.weir.internal.engine.Settler"),
+                    "io.weir.internal.operator.Operator.settle",
+                    "$_ = $proceed($1, $2 == Long.MIN_VALUE || $2 >= Long.MAX_VALUE - 1L ? $2 : $2 + 1L);");
+        }
+    },
+    /** Everything is restored but the frontier, which stays at the start until the watermark next moves. */
+    RESTORE_FORGETS_THE_FRONTIER {
+        @Override
+        void plant(ClassPool classes) throws NotFoundException, CannotCompileException {
+            classes.getMethod("io.weir.internal.time.Watermarks", "restore")
+                    .insertAfter("if (frontier != Long.MAX_VALUE) frontier = Long.MIN_VALUE;");
+        }
+    },
+    /** Once in a while a changed page leaves memory without being written, so an older copy comes back. */
+    LOST_DIRTY_PAGE {
+        @Override
+        void plant(ClassPool classes) throws NotFoundException, CannotCompileException {
+            CtClass cache = classes.get("io.weir.internal.memory.PageCache");
+            cache.addField(CtField.make("int plantedWrites;", cache));
+            cache.addField(CtField.make("java.util.BitSet plantedSlots = new java.util.BitSet();", cache));
+            replaceCall(cache, "io.weir.internal.store.PageStore.write", """
+                    {
+                        if (!plantedSlots.get((int) $1) || ++plantedWrites != 40) $proceed($$);
+                        plantedSlots.set((int) $1);
+                    }""");
+            // A stale page can close a list into a loop, which no test could stop.
+            cache.addField(CtField.make("int plantedTouches;", cache));
+            cache.getDeclaredMethod("touch")
+                    .insertBefore("if (++plantedTouches > 20000000) throw new IllegalStateException(\"a loop\");");
+        }
+    };
+
+    abstract void plant(ClassPool classes) throws NotFoundException, CannotCompileException;
+
+    /** Runs seeds from zero on classes that have this bug, and returns the report of the first that fails. */
+    Optional<?> hunt(long seeds) throws Exception {
+        ClassLoader original = PlantedBug.class.getClassLoader();
+        ClassPool classes = new ClassPool(true);
+        classes.appendClassPath(new LoaderClassPath(original));
+        plant(classes);
+        Class<?> simulator = new Copies(original, classes).loadClass(Simulator.class.getName());
+        Method run = simulator.getMethod("run", long.class, long.class);
+        return (Optional<?>) run.invoke(simulator.getConstructor().newInstance(), 0L, seeds);
+    }
+
+    private static void replaceCall(CtClass caller, String method, String code) throws CannotCompileException {
+        caller.instrument(new ExprEditor() {
+            @Override
+            public void edit(MethodCall call) throws CannotCompileException {
+                if (method.equals(call.getClassName() + "." + call.getMethodName())) {
+                    call.replace(code);
+                }
+            }
+        });
+    }
+
+    /** Loads Weir and the simulator afresh, from the pool. */
+    private static final class Copies extends ClassLoader {
+        private final ClassPool classes;
+
+        Copies(ClassLoader parent, ClassPool classes) {
+            super(parent);
+            this.classes = classes;
+        }
+
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith("io.weir.")) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            try {
+                if (loaded == null) {
+                    byte[] code = classes.get(name).toBytecode();
+                    loaded = defineClass(name, code, 0, code.length);
+                }
+                return loaded;
+            } catch (NotFoundException | IOException | CannotCompileException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
+    }
+}

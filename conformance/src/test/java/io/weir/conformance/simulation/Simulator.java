@@ -1,0 +1,95 @@
+package io.weir.conformance.simulation;
+
+import io.weir.conformance.harness.Property;
+import io.weir.conformance.harness.Run;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Runs a range of seeds, each a whole simulated run on one thread. See docs/testing.md. */
+public final class Simulator {
+    private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(10);
+    private static final int REPORTS_UNTIL_HUNG = 30;
+
+    private final Census census = new Census();
+    private volatile long seed;
+
+    /** Takes a number of seeds, and the first if it is not zero. Exits with 1 at the first that fails. */
+    public static void main(String[] args) throws InterruptedException, ExecutionException {
+        if (args.length < 1 || args.length > 2 || !String.join(" ", args).matches("\\d{1,18}( \\d{1,18})?")) {
+            System.err.println("usage: simulate SEEDS [FIRST_SEED]");
+            System.exit(2);
+        }
+        long count = Long.parseLong(args[0]);
+        long first = args.length == 2 ? Long.parseLong(args[1]) : 0;
+        System.exit(new Simulator().runAndReport(first, count) ? 0 : 1);
+    }
+
+    /** The report of the first seed that fails, if one does. */
+    public Optional<AssertionError> run(long first, long count) {
+        for (long next = first; next < first + count; next++) {
+            seed = next;
+            Scenario scenario = Scenario.of(next);
+            try {
+                Run unused = World.simulate(scenario, scenario.trace(), census);
+            } catch (RuntimeException | AssertionError failure) {
+                return Optional.of(explain(scenario, failure));
+            }
+        }
+        return Optional.empty();
+    }
+
+    Census census() {
+        return census;
+    }
+
+    private AssertionError explain(Scenario scenario, Throwable failure) {
+        try {
+            Run unused = Property.check(
+                    "seed " + seed + " fails",
+                    scenario.trace(),
+                    trace -> World.simulate(scenario, trace, new Census()));
+        } catch (AssertionError report) {
+            return report;
+        }
+        return new AssertionError("seed " + seed + " failed once and then passed, so it is not deterministic", failure);
+    }
+
+    /** The seeds run on a thread of their own, so that this one can name a seed that never ends. */
+    private boolean runAndReport(long first, long count) throws InterruptedException, ExecutionException {
+        long startNs = System.nanoTime();
+        FutureTask<Optional<AssertionError>> task = new FutureTask<>(() -> run(first, count));
+        new Thread(task, "simulation").start();
+        long lastSeed = -1;
+        for (int unmoved = 0; unmoved < REPORTS_UNTIL_HUNG; lastSeed = seed) {
+            try {
+                Optional<AssertionError> failure = task.get(BETWEEN_REPORTS.toSeconds(), TimeUnit.SECONDS);
+                failure.ifPresent(report -> report.printStackTrace(System.out));
+                System.out.print(census);
+                printProgress(first, failure.isPresent() ? seed - first : count, count, startNs);
+                return failure.isEmpty();
+            } catch (TimeoutException stillRunning) {
+                printProgress(first, seed - first, count, startNs);
+                unmoved = seed == lastSeed ? unmoved + 1 : 0;
+            }
+        }
+        System.out.println("seed " + seed + " does not end");
+        return false;
+    }
+
+    private static void printProgress(long first, long passed, long count, long startNs) {
+        double seconds = (System.nanoTime() - startNs) / 1e9;
+        System.out.printf(
+                Locale.ROOT,
+                "%,d of %,d seeds passed, from seed %d, in %,.0f s (%,.0f a second)%n",
+                passed,
+                count,
+                first,
+                seconds,
+                passed / seconds);
+    }
+}
