@@ -34,6 +34,7 @@ public final class LocalEngine {
      */
     public static final class Builder<R extends Row> extends EngineBuilder<Builder<R>> {
         private final Plan<R> plan;
+        private boolean batches;
 
         private Builder(Plan<R> plan) {
             this.plan = plan;
@@ -41,6 +42,16 @@ public final class LocalEngine {
 
         @Override
         protected Builder<R> self() {
+            return this;
+        }
+
+        /**
+         * Lets the engine hold up to 31 inserts back until a later call, so that it can wait for their cache misses
+         * together. It does so only while the state is too large for the processor's cache, where it can double the
+         * rate. Their output then comes with a later message, or with a {@linkplain Engine#flush() flush}.
+         */
+        public Builder<R> batched() {
+            batches = true;
             return this;
         }
 
@@ -59,7 +70,7 @@ public final class LocalEngine {
             Shard shard = Shard.open(plan, memoryBytes(), spill().orElse(null), 1, unused -> listener)
                     .get(0);
             snapshot().ifPresent(file -> Restore.from(file, plan, List.of(shard)));
-            return gates.around(new CallerEngine(plan, shard));
+            return gates.around(new CallerEngine(plan, shard, batches));
         }
     }
 }

@@ -21,6 +21,7 @@ public final class CallerEngine implements BareEngine {
 
     private final Plan<?> plan;
     private final Shard shard;
+    private final @Nullable Batch batch;
     private final Runnable drain;
     private final Sources numbers;
     private final CallerSource[] sources;
@@ -29,7 +30,8 @@ public final class CallerEngine implements BareEngine {
     private long position;
     private @Nullable Throwable failure;
 
-    public CallerEngine(Plan<?> plan, Shard shard) {
+    public CallerEngine(Plan<?> plan, Shard shard, boolean batches) {
+        batch = batches ? new Batch(shard) : null;
         this.plan = plan;
         this.shard = shard;
         drain = shard::drain;
@@ -61,6 +63,7 @@ public final class CallerEngine implements BareEngine {
     public void mark(long mark) {
         begin();
         try {
+            releaseBatch();
             shard.mark(mark);
             state = READY;
         } catch (Throwable e) {
@@ -132,10 +135,17 @@ public final class CallerEngine implements BareEngine {
     private void run(Runnable work) {
         begin();
         try {
+            releaseBatch();
             work.run();
             state = READY;
         } catch (Throwable e) {
             throw fail(e);
+        }
+    }
+
+    private void releaseBatch() {
+        if (batch != null) {
+            batch.release();
         }
     }
 
@@ -177,7 +187,11 @@ public final class CallerEngine implements BareEngine {
             sent(message);
             state = BUSY;
             try {
-                shard.accept(number(), message);
+                if (batch == null) {
+                    shard.accept(number(), message);
+                } else {
+                    batch.accept(number(), message);
+                }
             } catch (Throwable e) {
                 failure = e;
                 state = CallerEngine.FAILED;

@@ -2,6 +2,7 @@ package io.weir.internal.engine;
 
 import io.weir.Listener;
 import io.weir.internal.memory.Memory;
+import io.weir.internal.memory.Tally;
 import io.weir.internal.operator.Operator;
 import io.weir.internal.state.Agenda;
 import io.weir.internal.state.Budget;
@@ -25,6 +26,7 @@ final class Settler {
     private final KeyTable keys;
     private final Listener<?> listener;
     private final Memory memory;
+    private final Tally tally;
     private final Agenda agenda;
     private final Budget budget;
     private final KeyClocks clocks;
@@ -38,6 +40,7 @@ final class Settler {
         this.keys = keys;
         this.listener = listener;
         memory = workspace.memory();
+        tally = workspace.tally();
         agenda = workspace.agenda();
         budget = workspace.budget();
         clocks = workspace.clocks();
@@ -65,6 +68,7 @@ final class Settler {
             }
             settle(key);
         }
+        tally.publish();
         return units - budget.left();
     }
 

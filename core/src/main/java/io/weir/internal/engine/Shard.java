@@ -20,6 +20,7 @@ import io.weir.internal.snapshot.SnapshotWriter;
 import io.weir.internal.state.Agenda;
 import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.KeyTable;
+import io.weir.internal.state.Prefetcher;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.store.PageStore;
 import io.weir.internal.time.WatermarkState;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * and then does a little due work. One thread at a time may use it, and after it has thrown it may only be closed.
  */
 public final class Shard implements AutoCloseable {
+    /** The most keys in one {@link #prefetch}. */
+    public static final int PREFETCH_BATCH = Prefetcher.BATCH;
+
     private final long engineCapBytes;
     private final Listener<?> listener;
     private final Workspace workspace;
@@ -46,6 +50,7 @@ public final class Shard implements AutoCloseable {
     private final Agenda agenda;
     private final Operator operator;
     private final KeyTable keys;
+    private final Prefetcher prefetcher;
     private final Settler settler;
     private final Refusals refusals;
     private final boolean retractionsMayComeFirst;
@@ -68,6 +73,7 @@ public final class Shard implements AutoCloseable {
         operator = Operators.create(plan, workspace, listener);
         addOn.accept(workspace);
         keys = new KeyTable(workspace);
+        prefetcher = new Prefetcher(workspace, keys);
         settler = new Settler(workspace, operator, keys, listener);
         refusals = new Refusals(listener, tally, watermarks);
         retractionsMayComeFirst = plan.dedup() == Dedup.EXACT;
@@ -102,20 +108,37 @@ public final class Shard implements AutoCloseable {
 
     /** Takes a message that has no key, or whose key is this shard's. */
     public void accept(int source, Message message) {
-        Op op = message.op();
-        if (op == Op.INSERT) {
-            insert(source, message);
-            settler.shortStep();
-        } else if (op == Op.RETRACT) {
-            retract(source, message);
-            settler.shortStep();
-        } else if (op == Op.ADVANCE_KEY) {
-            advanceKey(source, message);
-            settler.shortStep();
-        } else {
-            control(source, op, message.time());
-            settler.step(Settler.LONG_STEP);
+        if (message.op() != Op.INSERT) {
+            acceptOther(source, message);
+            return;
         }
+        boolean hasRoom = findRoom(Cells.extraPagesFor(operator.contentBytes(message)));
+        long key = keys.find(message.key());
+        // The usual case comes first and whole: the compiler inlines in source order until its allowance is spent.
+        if (key != 0
+                && hasRoom
+                && !clocks.isEnabled()
+                && operator.tryQuickInsert(key, watermarks.inputOf(source), message, watermarks.frontier())) {
+            tally.add(Count.ACCEPTED, 1);
+            tally.publish();
+            observe(source, Op.INSERT, message.time());
+        } else {
+            insert(source, message, key, hasRoom);
+            tally.publish();
+            settler.shortStep();
+        }
+    }
+
+    /** Pulls the state of some long keys into the processor's cache, ahead of their messages. It changes nothing. */
+    public void prefetch(long[] longKeys, int count) {
+        if (gainsFromPrefetch()) {
+            prefetcher.prefetch(longKeys, count);
+        }
+    }
+
+    /** Whether the state is in memory, and too large for the cache. */
+    public boolean gainsFromPrefetch() {
+        return prefetcher.isWorthwhile();
     }
 
     /** Takes the header of a message whose key is another shard's. */
@@ -193,11 +216,23 @@ public final class Shard implements AutoCloseable {
         return watermarks;
     }
 
-    private void insert(int source, Message message) {
+    private void acceptOther(int source, Message message) {
+        Op op = message.op();
+        if (op == Op.RETRACT) {
+            retract(source, message);
+        } else if (op == Op.ADVANCE_KEY) {
+            advanceKey(source, message);
+        } else {
+            control(source, op, message.time());
+            settler.step(Settler.LONG_STEP);
+        }
+        tally.publish();
+        settler.shortStep();
+    }
+
+    private void insert(int source, Message message, long key, boolean hasRoom) {
         long time = message.time();
         int input = watermarks.inputOf(source);
-        boolean hasRoom = findRoom(Cells.extraPagesFor(operator.contentBytes(message)));
-        long key = keys.find(message.key());
         long frontier = clocks.frontier(key);
         boolean isNewKey = key == 0;
         Reason refusal;

@@ -227,7 +227,7 @@ final class AsOfJoin extends JoinOperator {
         if (supersedes < frontier || !scan.previous()) {
             agenda.cleanBy(key, right.nextSeal(key));
         } else {
-            agenda.cleanAgainBy(key, frontier, supersedes);
+            agenda.cleanAgainBy(key, frontier, supersedes, 1);
         }
     }
 

@@ -15,14 +15,32 @@ import org.jspecify.annotations.Nullable;
  * first event seals and leaves. A side that sends nothing when it seals is <em>quiet</em>, and is cleaned up lazily.
  */
 final class IntervalJoin extends JoinOperator {
+    private final @Nullable QuickInsert quick;
+
     IntervalJoin(Workspace workspace, Join plan, Output<JoinRow> output) {
         super(workspace, plan, output);
+        quick = QuickInsert.suits(plan) ? new QuickInsert(workspace, sides, rows) : null;
+    }
+
+    @Override
+    public boolean tryQuickInsert(long key, int input, Message message, long frontier) {
+        long time = message.time();
+        if (quick == null || time < frontier || agenda.isThrifty()) {
+            return false;
+        }
+        JoinSide side = sides[input];
+        long entry = quick.tryStore(key, side, message, frontier);
+        if (entry != 0 && !quick.trySendPairs(key, side, entry, time)) {
+            sendPairs(1, key, side, entry, time);
+        }
+        return entry != 0;
     }
 
     @Override
     public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
         JoinSide side = sides[input];
-        if (isQuiet(side) && side.isWorthCleaning(key)) {
+        // A quick insert declines when it finds a tree's leaf full, which is seldom enough to clean each time.
+        if (isQuiet(side) && (side.isWorthCleaning(key) || (quick != null && memory.direct().length > 0))) {
             budget.reset(CLEANING_BUDGET);
             side.log.removeBefore(key, side.reach.firstUnsealed(frontier));
         }
@@ -140,7 +158,9 @@ final class IntervalJoin extends JoinOperator {
         }
         side.log.removeBefore(key, side.reach.firstUnsealed(frontier));
         if (side.scan.last(side.events.root(key))) {
-            agenda.cleanAgainBy(key, side.nextSeal(key), side.reach.sealedAfter(side.scan.major()));
+            long latest = side.reach.sealedAfter(side.scan.major());
+            agenda.cleanAgainBy(
+                    key, side.nextSeal(key), latest, side.log.cursor().adjacentEntries());
         }
     }
 }

@@ -103,7 +103,7 @@ public final class Cells {
         return (cell ^ ESCAPE) >>> 51 != 0;
     }
 
-    static boolean isBlob(long cell) {
+    public static boolean isBlob(long cell) {
         return (cell & ~LOW_47_BITS) == BLOB;
     }
 

@@ -71,6 +71,23 @@ public final class HashIndex {
         }
     }
 
+    /** The address of the word at which a search for this hash begins. */
+    public long homeSlot(long hash) {
+        return pageOf(bucketOf(hash)) + HEADER_WORDS + homeOf(hash);
+    }
+
+    /** The address that a search for this hash would try first, or zero. It reads nothing outside the index. */
+    public long firstCandidate(long hash) {
+        long slots = pageOf(bucketOf(hash)) + HEADER_WORDS;
+        int slot = homeOf(hash);
+        long entry = memory.get(slots + slot);
+        while ((entry ^ hash) >>> TAG_SHIFT != 0 && entry != 0) {
+            slot = after(slot);
+            entry = memory.get(slots + slot);
+        }
+        return entry & ADDRESS_MASK;
+    }
+
     public void add(long hash, long address) {
         place((hash & ~ADDRESS_MASK) | address);
         if (++size > (long) buckets * SPLIT_ABOVE) {

@@ -27,10 +27,18 @@ public final class Memory implements AutoCloseable {
     private final @Nullable PageStore store;
     private final PageCache cache;
 
-    /** Below this, an address is its own offset. It covers every frame until the first page has to leave. */
+    /**
+     * The words until the first page has to leave, and empty from then on. Testing an address against its length is the
+     * bounds check that the access needs anyway, so state that fits in memory pays nothing for translation.
+     */
+    private long[] direct;
+
+    /** Below this, an address is its own offset. */
     private long directLimit;
 
-    private boolean paging;
+    /** Free pages, less those reserved and owed. */
+    private long sparePages;
+
     private int usedPages = 1;
     private int neverUsedPage = 1;
     private long owedWords;
@@ -46,17 +54,44 @@ public final class Memory implements AutoCloseable {
         this.store = store;
         this.tally = tally;
         words = new long[size.frames() * PAGE_WORDS];
+        direct = words;
         directLimit = words.length;
         cache = new PageCache(words, size.pinnedFrames(), store, tally);
         publishUsage();
     }
 
     public long get(long address) {
-        return words[offsetToRead(address)];
+        long[] all = direct;
+        int at = (int) address;
+        return at >= 0 && at < all.length ? all[at] : getPaged(address);
     }
 
     public void set(long address, long value) {
+        if (!trySet(direct, (int) address, value)) {
+            setPaged(address, value);
+        }
+    }
+
+    // Split up so that each part is small enough for the compiler to inline everywhere.
+    private static boolean trySet(long[] all, int at, long value) {
+        if (at < 0 || at >= all.length) {
+            return false;
+        }
+        all[at] = value;
+        return true;
+    }
+
+    private long getPaged(long address) {
+        return words[offsetToRead(address)];
+    }
+
+    private void setPaged(long address, long value) {
         words[offsetToWrite(address)] = value;
+    }
+
+    /** The words, if every address is still its own offset into them, and otherwise none. Allocating may change that. */
+    public long[] direct() {
+        return direct;
     }
 
     /** Copies words between two places that each lie within one page. They may overlap. */
@@ -87,6 +122,7 @@ public final class Memory implements AutoCloseable {
     /** Keeps back the pages that one message may need beyond its content. */
     public void reserve(int pages) {
         reservedPages = pages;
+        countSparePages();
     }
 
     public int reservedPages() {
@@ -96,11 +132,16 @@ public final class Memory implements AutoCloseable {
     /** Keeps back room for work that must not fail later, or gives it up if the count is negative. */
     public void owe(long wordCount) {
         owedWords += wordCount;
+        countSparePages();
     }
 
     /** Whether this many pages are free, beside what is reserved and owed. */
     public boolean hasRoom(int pages) {
-        return usedPages + reservedPages + pages + (owedWords >> PAGE_SHIFT) <= size.capacityPages();
+        return pages <= sparePages;
+    }
+
+    public int usedPages() {
+        return usedPages;
     }
 
     public long usableBytes() {
@@ -158,7 +199,7 @@ public final class Memory implements AutoCloseable {
             throw new IllegalStateException("a step took more pages than were kept back for it");
         }
         if (neverUsedPage == size.frames()) {
-            paging = true;
+            direct = new long[0];
             directLimit = (long) size.pinnedFrames() << PAGE_SHIFT;
         }
         int nearCap = size.frames() - size.frames() / 4;
@@ -169,8 +210,13 @@ public final class Memory implements AutoCloseable {
         return (long) neverUsedPage++ << PAGE_SHIFT;
     }
 
+    private void countSparePages() {
+        sparePages = size.capacityPages() - usedPages - reservedPages - (owedWords >> PAGE_SHIFT);
+    }
+
     private void publishUsage() {
-        int resident = paging ? Math.min(usedPages, size.frames() - cache.emptyFrames()) : usedPages;
+        countSparePages();
+        int resident = direct != words ? Math.min(usedPages, size.frames() - cache.emptyFrames()) : usedPages;
         long memoryBytes = size.bookkeepingBytes() + (long) resident * PAGE_BYTES;
         long spillBytes = (long) (usedPages - resident) * PAGE_BYTES;
         tally.set(Count.MEMORY_BYTES, memoryBytes);

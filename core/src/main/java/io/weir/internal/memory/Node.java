@@ -12,7 +12,7 @@ package io.weir.internal.memory;
  *  bits 60-63  height above the leaves
  * </pre>
  */
-final class Node {
+public final class Node {
     static final int MOST_HEIGHT = 15;
 
     /** A branch's entry is a lower bound on a child's entries (ignored for the first child), then the child. */
@@ -27,11 +27,11 @@ final class Node {
 
     private Node() {}
 
-    static long of(long block, int count, int capacity, int height) {
+    public static long of(long block, int count, int capacity, int height) {
         return block | (long) count << COUNT_SHIFT | (long) capacity << CAPACITY_SHIFT | (long) height << HEIGHT_SHIFT;
     }
 
-    static long first(long node) {
+    public static long first(long node) {
         return node & ((1L << COUNT_SHIFT) - 1);
     }
 
@@ -39,24 +39,29 @@ final class Node {
         return first(node) + (long) index * stride;
     }
 
-    static long block(long node, int stride) {
+    public static long block(long node, int stride) {
         return entry(node, -skipped(node), stride);
     }
 
-    static int count(long node) {
+    public static int count(long node) {
         return (int) (node >>> COUNT_SHIFT) & 0xFF;
     }
 
-    static int capacity(long node) {
+    public static int capacity(long node) {
         return (int) (node >>> CAPACITY_SHIFT) & 0xFF;
     }
 
-    static int skipped(long node) {
+    public static int skipped(long node) {
         return (int) (node >>> SKIPPED_SHIFT) & 0xFF;
     }
 
-    static int height(long node) {
+    public static int height(long node) {
         return (int) (node >>> HEIGHT_SHIFT);
+    }
+
+    /** Whether a node should move to a smaller block. */
+    public static boolean isSparse(int count, int capacity) {
+        return 2 * count + 5 < capacity;
     }
 
     static boolean isFull(long node) {
@@ -64,12 +69,12 @@ final class Node {
     }
 
     /** The node with more entries at its young end, or fewer if the change is negative. */
-    static long lengthen(long node, int entries) {
+    public static long lengthen(long node, int entries) {
         return node + ((long) entries << COUNT_SHIFT);
     }
 
     /** The node with fewer entries at its old end, or more if the change is negative. */
-    static long skip(long node, int entries, int stride) {
+    public static long skip(long node, int entries, int stride) {
         return lengthen(node, -entries) + ((long) entries << SKIPPED_SHIFT) + (long) entries * stride;
     }
 }

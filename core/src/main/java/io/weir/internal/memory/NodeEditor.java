@@ -26,7 +26,7 @@ final class NodeEditor {
     long open(long node, int index) {
         int count = Node.count(node);
         if (count == Node.capacity(node)) {
-            node = move(node, 0, count, Math.min(pageCapacity, count + count / 2 + 1));
+            node = move(node, 0, count, Math.min(pageCapacity, count + count / 3 + 1));
         } else if (count + Node.skipped(node) == Node.capacity(node)) {
             long block = Node.block(node, stride);
             memory.copy(Node.first(node), block, count * stride);
@@ -58,8 +58,8 @@ final class NodeEditor {
     /** Moves a sparse node to a smaller block. This is why nodes never have to merge. */
     long shrinkIfSparse(long node) {
         int count = Node.count(node);
-        boolean sparse = count > 0 && 4 * count < Node.capacity(node);
-        return sparse && memory.hasRoom(1) ? move(node, 0, count, 2 * count + 1) : node;
+        boolean sparse = count > 0 && Node.isSparse(count, Node.capacity(node));
+        return sparse && memory.hasRoom(1) ? move(node, 0, count, count + count / 2 + 3) : node;
     }
 
     /** Copies the entries from an index on into a new node of a whole page. */

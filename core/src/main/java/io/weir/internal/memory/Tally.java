@@ -1,9 +1,14 @@
 package io.weir.internal.memory;
 
 import io.weir.Reason;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
-/** One shard's counts. The shard alone writes them, and any thread may read them. */
+/**
+ * One shard's counts. The shard alone writes them, and any thread may read them. The writes are plain, because an
+ * ordered one stops the compiler from keeping anything in registers across it; the shard {@linkplain #publish publishes}
+ * once a step instead.
+ */
 public final class Tally {
     /** What is counted, beside refusals. */
     public enum Count {
@@ -23,30 +28,36 @@ public final class Tally {
 
     private static final int COUNTS = Count.values().length;
 
-    private final AtomicLongArray values = new AtomicLongArray(COUNTS + Reason.values().length);
+    private static final VarHandle VALUE = MethodHandles.arrayElementVarHandle(long[].class);
+
+    private final long[] values = new long[COUNTS + Reason.values().length];
+
+    public void publish() {
+        VarHandle.releaseFence();
+    }
 
     public long get(Count count) {
-        return values.getOpaque(slot(count));
+        return (long) VALUE.getOpaque(values, slot(count));
     }
 
     public void set(Count count, long value) {
-        values.setOpaque(slot(count), value);
+        values[slot(count)] = value;
     }
 
     public void add(Count count, long amount) {
-        set(count, values.getPlain(slot(count)) + amount);
+        values[slot(count)] += amount;
     }
 
     public void raise(Count count, long value) {
-        set(count, Math.max(values.getPlain(slot(count)), value));
+        set(count, Math.max(values[slot(count)], value));
     }
 
     public long refused(Reason reason) {
-        return values.getOpaque(slot(reason));
+        return (long) VALUE.getOpaque(values, slot(reason));
     }
 
     public void addRefused(Reason reason, long amount) {
-        values.setOpaque(slot(reason), values.getPlain(slot(reason)) + amount);
+        values[slot(reason)] += amount;
     }
 
     @SuppressWarnings("EnumOrdinal")

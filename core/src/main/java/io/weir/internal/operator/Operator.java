@@ -26,6 +26,14 @@ public interface Operator {
     @Nullable
     Reason insert(long key, int input, Message message, long frontier, boolean hasRoom);
 
+    /**
+     * A short cut that may accept an insert, exactly as {@link #insert} would, or decline by returning false. There is
+     * room, the key is not new and has no watermarks of its own, and the message has not been tested for lateness.
+     */
+    default boolean tryQuickInsert(long key, int input, Message message, long frontier) {
+        return false;
+    }
+
     /** As {@link #insert}, for a retraction. */
     @Nullable
     Reason retract(long key, int input, Message message, long frontier, boolean hasRoom);

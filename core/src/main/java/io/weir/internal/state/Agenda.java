@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * so that list is also how all keys are walked.
  */
 public final class Agenda {
+    private static final int MOST_LIFETIMES = 12;
+
     private final Blocks blocks;
     private final KeyLayout layout;
     private final Watermarks watermarks;
@@ -66,12 +68,14 @@ public final class Agenda {
 
     /**
      * As {@link #cleanBy}, from a visit that found state to keep: some of it can go at {@code soonest}, and all at
-     * {@code latest}. Such a key is likely to be used again and to clean itself, so the visit is put off well past both.
+     * {@code latest}. The more events it has, the likelier the key is to be used again and to clean itself, and the
+     * further past both the visit is put off.
      */
-    public void cleanAgainBy(long key, long soonest, long latest) {
+    public void cleanAgainBy(long key, long soonest, long latest, int events) {
         long frontier = watermarks.frontier();
         long wait = frontier == START || latest < frontier ? 0 : Times.distance(frontier, latest);
-        cleanBy(key, thrifty ? soonest : Times.due(Times.due(latest, wait), wait));
+        long delay = Math.min(wait, Long.MAX_VALUE / MOST_LIFETIMES) * Math.min(2 * events, MOST_LIFETIMES);
+        cleanBy(key, thrifty ? soonest : Times.due(latest, delay));
     }
 
     /** Asks for a visit in the next step, whatever the watermarks. */

@@ -77,6 +77,14 @@ public final class KeyTable {
         tally.add(Count.KEYS, -1);
     }
 
+    HashIndex index() {
+        return index;
+    }
+
+    long hashOfLong(long key) {
+        return Hashes.of(key, seed);
+    }
+
     private long hashOf(long record) {
         return memory.get(record + NAME) == LONG_KEY ? Hashes.of(memory.get(record), seed) : memory.get(record);
     }

@@ -19,6 +19,7 @@ public final class ShardDriver {
     private final Lifecycle lifecycle;
     private final PendingSnapshots snapshots;
     private final int slotsAStep;
+    private final long[] upcomingKeys = new long[Shard.PREFETCH_BATCH];
     private final Message message = new Message();
 
     /** The last slot that is done with. Passing a barrier is what acknowledges it. */
@@ -92,14 +93,31 @@ public final class ShardDriver {
             return 0;
         }
         long next = first;
+        long prefetchedTo = shard.gainsFromPrefetch() ? first : Long.MAX_VALUE;
         boolean more = true;
         while (more && next <= last) {
+            if (next >= prefetchedTo) {
+                prefetchedTo = prefetch(next, last);
+            }
             long tag = codec.tag(next);
             more = handle(next, tag);
             next += SlotCodec.slots(tag);
         }
         handled.set(next - 1);
         return (int) (next - first);
+    }
+
+    /** Has the shard prefetch for its next few long keys, and returns the slot after the last of them. */
+    private long prefetch(long next, long last) {
+        int count = 0;
+        for (; next <= last && count < upcomingKeys.length; next += SlotCodec.slots(codec.tag(next))) {
+            long tag = codec.tag(next);
+            if (SlotCodec.hasLongKey(tag) && SlotCodec.isFor(tag, number)) {
+                upcomingKeys[count++] = codec.longKey(next);
+            }
+        }
+        shard.prefetch(upcomingKeys, count);
+        return next;
     }
 
     /** Returns false if the step should end here, because somebody may be waiting for this slot. */

@@ -170,6 +170,14 @@ final class SlotCodec {
         return time(sequence);
     }
 
+    long longKey(long sequence) {
+        return headers[header(sequence) + KEY];
+    }
+
+    static boolean hasLongKey(long tag) {
+        return (tag & (KEYED | BYTE_KEY)) == KEYED;
+    }
+
     static int kind(long tag) {
         return (int) tag & KIND_MASK;
     }
