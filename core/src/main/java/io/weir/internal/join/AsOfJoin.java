@@ -37,6 +37,7 @@ final class AsOfJoin extends JoinOperator {
             budget.reset(CLEANING_BUDGET);
             dropNeedless(key, frontier);
         }
+        makeRoom(key, sides[input], hasRoom);
         return super.insert(key, input, message, frontier, hasRoom);
     }
 

@@ -19,7 +19,7 @@ final class IntervalJoin extends JoinOperator {
 
     IntervalJoin(Workspace workspace, Join plan, Output<JoinRow> output) {
         super(workspace, plan, output);
-        quick = QuickInsert.suits(plan) ? new QuickInsert(workspace, sides, rows) : null;
+        quick = QuickInsert.suits(plan) ? new QuickInsert(workspace, sides, shared, rows) : null;
     }
 
     @Override
@@ -40,10 +40,13 @@ final class IntervalJoin extends JoinOperator {
     public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
         JoinSide side = sides[input];
         // A quick insert declines when it finds a tree's leaf full, which is seldom enough to clean each time.
-        if (isQuiet(side) && (side.isWorthCleaning(key) || (quick != null && memory.direct().length > 0))) {
+        boolean declined = quick != null && side.scan.isTree(side.events.root(key)) && memory.direct().length > 0;
+        if (declined || side.isWorthCleaning(key)) {
             budget.reset(CLEANING_BUDGET);
-            side.log.removeBefore(key, side.reach.firstUnsealed(frontier));
+            dropSealed(key, side, frontier);
+            dropSealed(key, sides[1 - input], frontier);
         }
+        makeRoom(key, side, hasRoom);
         return super.insert(key, input, message, frontier, hasRoom);
     }
 
@@ -152,12 +155,15 @@ final class IntervalJoin extends JoinOperator {
         return side.nextSeal(key);
     }
 
-    private void clean(long key, JoinSide side, long frontier) {
-        if (!isQuiet(side)) {
-            return;
+    private void dropSealed(long key, JoinSide side, long frontier) {
+        if (isQuiet(side)) {
+            side.log.removeBefore(key, side.reach.firstUnsealed(frontier));
         }
-        side.log.removeBefore(key, side.reach.firstUnsealed(frontier));
-        if (side.scan.last(side.events.root(key))) {
+    }
+
+    private void clean(long key, JoinSide side, long frontier) {
+        dropSealed(key, side, frontier);
+        if (isQuiet(side) && side.scan.last(side.events.root(key))) {
             long latest = side.reach.sealedAfter(side.scan.major());
             agenda.cleanAgainBy(
                     key, side.nextSeal(key), latest, side.log.cursor().adjacentEntries());

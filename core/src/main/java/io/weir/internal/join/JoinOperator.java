@@ -1,5 +1,6 @@
 package io.weir.internal.join;
 
+import io.weir.internal.memory.SharedLeaves;
 import io.weir.Emit;
 import io.weir.Join;
 import io.weir.JoinRow;
@@ -30,6 +31,7 @@ public abstract class JoinOperator extends LoggedOperator {
     final JoinSide[] sides;
     final JoinSide left;
     final JoinSide right;
+    final SharedLeaves shared;
     final boolean pairsAtOnce;
 
     JoinOperator(Workspace workspace, Join plan, Output<JoinRow> output) {
@@ -41,6 +43,13 @@ public abstract class JoinOperator extends LoggedOperator {
         left = new JoinSide(workspace, plan, 0, rows);
         right = new JoinSide(workspace, plan, 1, rows);
         sides = new JoinSide[] {left, right};
+        shared = new SharedLeaves(
+                workspace.blocks(),
+                workspace.layout().addTransient("sharedLeaves"),
+                left.events.field(),
+                left.scan.stride(),
+                right.events.field(),
+                right.scan.stride());
         pairsAtOnce = plan.emit() != Emit.FINAL;
     }
 
@@ -67,8 +76,16 @@ public abstract class JoinOperator extends LoggedOperator {
         return 3 + (left.guesses ? 1 : 0) + (right.guesses ? 1 : 0);
     }
 
+    /** Called before an insert, once whatever can be dropped has been. */
+    final void makeRoom(long key, JoinSide side, boolean hasRoom) {
+        if (hasRoom && side.scan.isTight(side.events.root(key))) {
+            shared.repack(key);
+        }
+    }
+
     /** Settles both sides' retracted events, and returns whether the key still has any state. */
     final boolean settleRest(long key, long frontier) {
+        shared.freeIfUnused(key);
         boolean leftRetracted = settleRetracted(key, 0, frontier);
         boolean rightRetracted = settleRetracted(key, 1, frontier);
         return leftRetracted || rightRetracted || !left.events.isEmpty(key) || !right.events.isEmpty(key);

@@ -1,5 +1,6 @@
 package io.weir.internal.join;
 
+import io.weir.internal.memory.SharedLeaves;
 import static io.weir.internal.operator.EventRun.CONTENT;
 import static io.weir.internal.operator.EventRun.ID;
 
@@ -31,9 +32,11 @@ final class QuickInsert {
     private final Cells cells;
     private final Tally tally;
     private final JoinSide[] sides;
+    private final SharedLeaves shared;
     private final JoinRows rows;
 
-    QuickInsert(Workspace workspace, JoinSide[] sides, JoinRows rows) {
+    QuickInsert(Workspace workspace, JoinSide[] sides, SharedLeaves shared, JoinRows rows) {
+        this.shared = shared;
         this.memory = workspace.memory();
         this.cells = workspace.cells();
         this.tally = workspace.tally();
@@ -58,12 +61,12 @@ final class QuickInsert {
         int root = (int) side.events.root(key);
         int slot = Search.leafSlot(words, root, time, id);
         long leaf = words[slot];
-        if (Node.count(leaf) + Node.skipped(leaf) == Node.capacity(leaf)) {
-            leaf = slot == root ? dropSealed(words, leaf, side.reach.firstUnsealed(frontier)) : 0;
-            if (leaf == 0) {
+        if (!hasRoomAtEnd(leaf)) {
+            // Longer payloads have blobs to free, which is left to the general path.
+            if (!Node.isBorrowed(leaf) || message.payload().length() > Long.BYTES || !makeRoom(words, key, root, frontier)) {
                 return 0;
             }
-            words[slot] = leaf;
+            leaf = words[slot];
         }
         int first = (int) Node.first(leaf);
         int count = Node.count(leaf);
@@ -114,23 +117,30 @@ final class QuickInsert {
         return true;
     }
 
-    /** Makes room at the end of a lone leaf and returns it, or returns zero if it should change its block instead. */
-    private long dropSealed(long[] words, long leaf, long firstUnsealed) {
-        int first = (int) Node.first(leaf);
-        int count = Node.count(leaf);
+    private boolean makeRoom(long[] words, long key, int root, long frontier) {
+        dropSealed(words, key, sides[0], frontier);
+        dropSealed(words, key, sides[1], frontier);
+        shared.repack(key);
+        return memory.direct().length > 0 && hasRoomAtEnd(words[root]);
+    }
+
+    /** Drops the sealed events of a shared leaf, up to the first that has more to free than its entry. */
+    private void dropSealed(long[] words, long key, JoinSide side, long frontier) {
+        int root = (int) side.events.root(key);
+        long leaf = words[root];
+        long firstUnsealed = side.reach.firstUnsealed(frontier);
+        int most = Node.isBorrowed(leaf) ? Node.count(leaf) : 0;
         int sealed = 0;
-        while (sealed < count && words[first + sealed * STRIDE] < firstUnsealed) {
-            if (Cells.isBlob(words[first + sealed++ * STRIDE + CONTENT])) {
-                return 0;
-            }
+        for (int at = (int) Node.first(leaf);
+                sealed != most && words[at] < firstUnsealed && !Cells.isBlob(words[at + CONTENT]);
+                at += STRIDE) {
+            sealed++;
         }
-        int kept = count - sealed;
-        if (kept == Node.capacity(leaf) || Node.isSparse(kept, Node.capacity(leaf))) {
-            return 0;
-        }
-        int block = (int) Node.block(leaf, STRIDE);
-        System.arraycopy(words, first + sealed * STRIDE, words, block, kept * STRIDE);
+        words[root] = Node.skip(leaf, sealed, STRIDE);
         tally.add(Count.HELD_EVENTS, -sealed);
-        return Node.of(block, kept, Node.capacity(leaf), 0);
+    }
+
+    private static boolean hasRoomAtEnd(long leaf) {
+        return Node.skipped(leaf) + Node.count(leaf) < Node.capacity(leaf);
     }
 }

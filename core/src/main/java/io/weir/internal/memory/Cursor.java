@@ -40,7 +40,7 @@ public final class Cursor {
     }
 
     public boolean isEmpty(long root) {
-        return memory.get(root) == 0;
+        return Node.count(memory.get(root)) == 0;
     }
 
     /** Whether the run has outgrown one node. */
@@ -80,14 +80,14 @@ public final class Cursor {
         path.clear();
         enter(path.descendToEdge(root, true));
         index = 0;
-        return leaf != 0;
+        return Node.count(leaf) > 0;
     }
 
     public boolean last(long root) {
         path.clear();
         enter(path.descendToEdge(root, false));
         index = Node.count(leaf) - 1;
-        return leaf != 0;
+        return Node.count(leaf) > 0;
     }
 
     /** Goes to the first entry whose major is at least this. */

@@ -18,15 +18,18 @@ public record MemorySize(int frames, int pinnedFrames, int capacityPages) {
     /** The frames are one {@code long[]}. */
     public static final long MOST_BYTES = 16L << 30;
 
-    /** The page cache's tables and the key index's directory. */
-    private static final int BOOKKEEPING_BYTES_A_FRAME = 32;
+    /** The key index's directory. */
+    private static final int DIRECTORY_BYTES_A_FRAME = 4;
+
+    /** The page cache's tables, which pinned frames do without. */
+    private static final int CACHE_BYTES_A_FRAME = 28;
 
     private static final int FIXED_BOOKKEEPING_BYTES = 1024;
     private static final int MOST_PAGES = (int) ((1L << Memory.ADDRESS_BITS) / PAGE_WORDS);
 
     /** Sizes a shard whose store may hold {@code spillBytes}, which is zero if it has no store. */
     public static MemorySize of(long capBytes, long spillBytes) {
-        int frames = (int) ((capBytes - FIXED_BOOKKEEPING_BYTES) / (PAGE_BYTES + BOOKKEEPING_BYTES_A_FRAME));
+        int frames = (int) ((capBytes - FIXED_BOOKKEEPING_BYTES) / (PAGE_BYTES + DIRECTORY_BYTES_A_FRAME + CACHE_BYTES_A_FRAME));
         int slots = (int) Math.min(spillBytes / PAGE_BYTES, MOST_PAGES - frames);
         // A page that can leave owns a slot even while it is in memory. Pinning the rest of the frames keeps that
         // overlap to an eighth of a small store.
@@ -39,6 +42,8 @@ public record MemorySize(int frames, int pinnedFrames, int capacityPages) {
     }
 
     public long bookkeepingBytes() {
-        return FIXED_BOOKKEEPING_BYTES + (long) frames * BOOKKEEPING_BYTES_A_FRAME;
+        return FIXED_BOOKKEEPING_BYTES
+                + (long) frames * DIRECTORY_BYTES_A_FRAME
+                + (long) (frames - pinnedFrames) * CACHE_BYTES_A_FRAME;
     }
 }

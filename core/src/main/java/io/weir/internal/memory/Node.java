@@ -8,7 +8,8 @@ package io.weir.internal.memory;
  *  bits  0-35  address of the first entry
  *  bits 36-43  entries
  *  bits 44-51  entries that its block has room for
- *  bits 52-59  unused entries before the first, left by removal from the old end
+ *  bits 52-58  unused entries before the first, left by removal from the old end
+ *  bit  59     its block is borrowed from {@link SharedLeaves}; only such a node can have no entries
  *  bits 60-63  height above the leaves
  * </pre>
  */
@@ -25,9 +26,24 @@ public final class Node {
     private static final int SKIPPED_SHIFT = 52;
     private static final int HEIGHT_SHIFT = 60;
 
+    private static final long BORROWED = 1L << 59;
+
     private Node() {}
 
-    public static long of(long block, int count, int capacity, int height) {
+    static long borrowed(long block, int count, int capacity) {
+        return of(block, count, capacity, 0) | BORROWED;
+    }
+
+    public static boolean isBorrowed(long node) {
+        return (node & BORROWED) != 0;
+    }
+
+    /** The node once its entries have been moved to the start of its block. */
+    static long compacted(long node, int stride) {
+        return lengthen(skip(node, -skipped(node), stride), -skipped(node));
+    }
+
+    static long of(long block, int count, int capacity, int height) {
         return block | (long) count << COUNT_SHIFT | (long) capacity << CAPACITY_SHIFT | (long) height << HEIGHT_SHIFT;
     }
 
@@ -39,7 +55,7 @@ public final class Node {
         return first(node) + (long) index * stride;
     }
 
-    public static long block(long node, int stride) {
+    static long block(long node, int stride) {
         return entry(node, -skipped(node), stride);
     }
 
@@ -52,16 +68,11 @@ public final class Node {
     }
 
     public static int skipped(long node) {
-        return (int) (node >>> SKIPPED_SHIFT) & 0xFF;
+        return (int) (node >>> SKIPPED_SHIFT) & 0x7F;
     }
 
     public static int height(long node) {
         return (int) (node >>> HEIGHT_SHIFT);
-    }
-
-    /** Whether a node should move to a smaller block. */
-    public static boolean isSparse(int count, int capacity) {
-        return 2 * count + 5 < capacity;
     }
 
     static boolean isFull(long node) {

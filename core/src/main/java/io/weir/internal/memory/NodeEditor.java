@@ -26,11 +26,10 @@ final class NodeEditor {
     long open(long node, int index) {
         int count = Node.count(node);
         if (count == Node.capacity(node)) {
-            node = move(node, 0, count, Math.min(pageCapacity, count + count / 3 + 1));
+            node = move(node, 0, count, Math.min(pageCapacity, count + count / 2 + 1));
         } else if (count + Node.skipped(node) == Node.capacity(node)) {
-            long block = Node.block(node, stride);
-            memory.copy(Node.first(node), block, count * stride);
-            node = Node.of(block, count, Node.capacity(node), Node.height(node));
+            memory.copy(Node.first(node), Node.block(node, stride), count * stride);
+            node = Node.compacted(node, stride);
         }
         if (index < count) {
             long gap = Node.entry(node, index, stride);
@@ -58,8 +57,8 @@ final class NodeEditor {
     /** Moves a sparse node to a smaller block. This is why nodes never have to merge. */
     long shrinkIfSparse(long node) {
         int count = Node.count(node);
-        boolean sparse = count > 0 && Node.isSparse(count, Node.capacity(node));
-        return sparse && memory.hasRoom(1) ? move(node, 0, count, count + count / 2 + 3) : node;
+        boolean sparse = count > 0 && 4 * count < Node.capacity(node) && !Node.isBorrowed(node);
+        return sparse && memory.hasRoom(1) ? move(node, 0, count, 2 * count + 1) : node;
     }
 
     /** Copies the entries from an index on into a new node of a whole page. */
@@ -73,7 +72,9 @@ final class NodeEditor {
     }
 
     void free(long node) {
-        blocks.free(Node.block(node, stride), Node.capacity(node) * stride);
+        if (!Node.isBorrowed(node)) {
+            blocks.free(Node.block(node, stride), Node.capacity(node) * stride);
+        }
     }
 
     private long move(long node, int index, int count, int wanted) {

@@ -1,5 +1,6 @@
 package io.weir.internal.operator;
 
+import io.weir.internal.memory.Node;
 import io.weir.Bytes;
 import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.Cursor;
@@ -47,12 +48,17 @@ public final class EventRun {
         return new Cursor(workspace.blocks(), stride);
     }
 
+    /** The field of the run's root. */
+    public int field() {
+        return field;
+    }
+
     public long root(long key) {
         return key + field;
     }
 
     public boolean isEmpty(long key) {
-        return memory.get(root(key)) == 0;
+        return Node.count(memory.get(root(key))) == 0;
     }
 
     public boolean isLive(long entry) {

@@ -7,7 +7,7 @@ import java.util.List;
  * What a key's record holds. The parts of a shard declare their fields while it is being built, and each gets back its
  * offset from the record's address.
  *
- * <p>All state of a key is in these fields, and the only addresses in them are the declared runs and cells. That is
+ * <p>All state of a key is in these fields, and the only addresses in saved ones are the declared runs and cells. That is
  * what lets one piece of code save and restore any operator.
  *
  * <pre>
@@ -24,8 +24,8 @@ public final class KeyLayout {
     public enum Kind {
         /** A number. */
         WORD,
-        /** Part of how the key is listed in a set of timers: its due time or its seat. It is not saved. */
-        TIMER,
+        /** Bookkeeping that is not saved and starts afresh after a restore, such as the due time of a timer. */
+        TRANSIENT,
         /** A word that means nothing between steps, and is not saved. */
         SCRATCH,
         /** The root of a run of numbers. */
@@ -62,8 +62,12 @@ public final class KeyLayout {
         return add(name, kind, 0, stride);
     }
 
+    public int addTransient(String name) {
+        return add(name, Kind.TRANSIENT, 0, 0);
+    }
+
     int addTimer(String name) {
-        return add(name, Kind.TIMER, Timers.UNSET, 0);
+        return add(name, Kind.TRANSIENT, Timers.UNSET, 0);
     }
 
     int addScratch(String name) {
@@ -77,7 +81,7 @@ public final class KeyLayout {
     /** The fields that a snapshot holds. */
     public List<Field> savedFields() {
         return fields.stream()
-                .filter(field -> field.kind() != Kind.TIMER && field.kind() != Kind.SCRATCH)
+                .filter(field -> field.kind() != Kind.TRANSIENT && field.kind() != Kind.SCRATCH)
                 .toList();
     }
 
