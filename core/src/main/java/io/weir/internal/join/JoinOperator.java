@@ -1,11 +1,11 @@
 package io.weir.internal.join;
 
-import io.weir.internal.memory.SharedLeaves;
 import io.weir.Emit;
 import io.weir.Join;
 import io.weir.JoinRow;
 import io.weir.Match;
 import io.weir.internal.memory.Memory;
+import io.weir.internal.memory.SharedLeaves;
 import io.weir.internal.operator.EventLog;
 import io.weir.internal.operator.LoggedOperator;
 import io.weir.internal.operator.Operator;

@@ -1,6 +1,5 @@
 package io.weir.internal.join;
 
-import io.weir.internal.memory.SharedLeaves;
 import static io.weir.internal.operator.EventRun.CONTENT;
 import static io.weir.internal.operator.EventRun.ID;
 
@@ -13,6 +12,7 @@ import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.memory.Node;
 import io.weir.internal.memory.Search;
+import io.weir.internal.memory.SharedLeaves;
 import io.weir.internal.memory.Tally;
 import io.weir.internal.memory.Tally.Count;
 import io.weir.internal.operator.EventRun;
@@ -63,7 +63,9 @@ final class QuickInsert {
         long leaf = words[slot];
         if (!hasRoomAtEnd(leaf)) {
             // Longer payloads have blobs to free, which is left to the general path.
-            if (!Node.isBorrowed(leaf) || message.payload().length() > Long.BYTES || !makeRoom(words, key, root, frontier)) {
+            if (!Node.isBorrowed(leaf)
+                    || message.payload().length() > Long.BYTES
+                    || !makeRoom(words, key, root, frontier)) {
                 return 0;
             }
             leaf = words[slot];

@@ -29,7 +29,8 @@ public record MemorySize(int frames, int pinnedFrames, int capacityPages) {
 
     /** Sizes a shard whose store may hold {@code spillBytes}, which is zero if it has no store. */
     public static MemorySize of(long capBytes, long spillBytes) {
-        int frames = (int) ((capBytes - FIXED_BOOKKEEPING_BYTES) / (PAGE_BYTES + DIRECTORY_BYTES_A_FRAME + CACHE_BYTES_A_FRAME));
+        int frames = (int)
+                ((capBytes - FIXED_BOOKKEEPING_BYTES) / (PAGE_BYTES + DIRECTORY_BYTES_A_FRAME + CACHE_BYTES_A_FRAME));
         int slots = (int) Math.min(spillBytes / PAGE_BYTES, MOST_PAGES - frames);
         // A page that can leave owns a slot even while it is in memory. Pinning the rest of the frames keeps that
         // overlap to an eighth of a small store.

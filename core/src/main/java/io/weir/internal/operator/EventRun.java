@@ -1,10 +1,10 @@
 package io.weir.internal.operator;
 
-import io.weir.internal.memory.Node;
 import io.weir.Bytes;
 import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.Cursor;
 import io.weir.internal.memory.Memory;
+import io.weir.internal.memory.Node;
 import io.weir.internal.memory.Tally;
 import io.weir.internal.memory.Tally.Count;
 import io.weir.internal.state.KeyLayout;
