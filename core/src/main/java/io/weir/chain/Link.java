@@ -86,8 +86,9 @@ final class Link<R extends Row> implements Listener<R> {
                     throw new IllegalStateException("the downstream engine is closed: close the upstream one first");
                 }
                 if (result < 0) {
-                    throw new IllegalStateException("the downstream engine's flow control turned a row away, and a chain"
-                            + " has nowhere to keep it: hold back or reject events at the upstream engine instead");
+                    throw new IllegalStateException(
+                            "the downstream engine's flow control turned a row away, and a chain"
+                                    + " has nowhere to keep it: hold back or reject events at the upstream engine instead");
                 }
             }
         } catch (EngineFailedException e) {

@@ -19,7 +19,7 @@ public final class KeyChains {
     public KeyChains(Workspace workspace, int groups) {
         memory = workspace.memory();
         agenda = workspace.agenda();
-        nextField = workspace.layout().addScratch("nextInGroup");
+        nextField = workspace.layout().addTransient("nextInGroup");
         heads = new long[groups];
     }
 

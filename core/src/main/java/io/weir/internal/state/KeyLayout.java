@@ -26,8 +26,6 @@ public final class KeyLayout {
         WORD,
         /** Bookkeeping that is not saved and starts afresh after a restore, such as the due time of a timer. */
         TRANSIENT,
-        /** A word that means nothing between steps, and is not saved. */
-        SCRATCH,
         /** The root of a run of numbers. */
         RUN,
         /** The root of a run whose entries have a cell as their third word. */
@@ -70,19 +68,13 @@ public final class KeyLayout {
         return add(name, Kind.TRANSIENT, Timers.UNSET, 0);
     }
 
-    int addScratch(String name) {
-        return add(name, Kind.SCRATCH, 0, 0);
-    }
-
     public List<Field> fields() {
         return List.copyOf(fields);
     }
 
     /** The fields that a snapshot holds. */
     public List<Field> savedFields() {
-        return fields.stream()
-                .filter(field -> field.kind() != Kind.TRANSIENT && field.kind() != Kind.SCRATCH)
-                .toList();
+        return fields.stream().filter(field -> field.kind() != Kind.TRANSIENT).toList();
     }
 
     private int add(String name, Kind kind, long initial, int stride) {
