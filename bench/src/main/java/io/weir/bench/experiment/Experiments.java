@@ -20,6 +20,8 @@ public final class Experiments {
         all.put("asof", new JoinRace("Each trade with its prevailing quote", JoinWorkload.AS_OF));
         all.put("tumbling", new WindowRace("Counts and sums over tumbling windows", WindowWorkload.TUMBLING));
         all.put("sliding", new WindowRace("Counts and sums over sliding windows", WindowWorkload.SLIDING));
+        all.put("reorder", new ReorderRace());
+        all.put("sources", new ManySources());
         all.put("phases", new Phases());
         all.put("growth", new Growth());
         all.put("memory", new Footprint());
