@@ -6,9 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.local.LocalEngine;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Handler;
@@ -17,6 +20,7 @@ import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReorderTest {
     @Test
@@ -114,6 +118,27 @@ class ReorderTest {
         }
         assertEquals(1, warnings.size());
         assertTrue(warnings.get(0).contains("id 77"), warnings.get(0));
+    }
+
+    @Test
+    void restoredEngineKnowsWhoWaitsAndWhatWasReleased(@TempDir Path directory)
+            throws IOException, InterruptedException {
+        Path file = directory.resolve("snapshot");
+        Reorder plan = Reorder.builder().lateness(0).horizon(10).build();
+        List<Long> released = new ArrayList<>();
+        try (Engine engine = LocalEngine.builder(plan).start(row -> released.add(row.id()))) {
+            engine.source(0).put(new Message().time(1).id(1));
+            engine.source(0).put(new Message().time(2).id(2).after(4));
+            engine.source(0).put(new Message().time(3).id(3).after(2));
+            engine.snapshot(file, Map.of());
+        }
+        assertEquals(List.of(1L), released);
+        try (Engine engine = LocalEngine.builder(plan).restore(file).start(row -> released.add(row.id()))) {
+            engine.source(0).put(new Message().time(4).id(4).after(1));
+            engine.finish();
+            assertEquals(0, engine.counters().keys());
+        }
+        assertEquals(List.of(1L, 4L, 2L, 3L), released);
     }
 
     private static void assertRejected(String name, Runnable action) {
