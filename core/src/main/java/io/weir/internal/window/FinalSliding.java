@@ -50,7 +50,8 @@ final class FinalSliding extends FinalWindows {
 
     @Override
     public boolean settle(long key, long frontier) {
-        while (slices.first(key)) {
+        boolean more = slices.first(key);
+        while (more) {
             long oldest = slices.time();
             long sent = memory.get(key + sentField);
             long end = oldest < sent ? sent + grid.slide : grid.firstEnd(oldest);
@@ -63,8 +64,9 @@ final class FinalSliding extends FinalWindows {
             aggregation.merge(slices.load(key, rows.draft()), back);
             rows.send(1, key, start, end, rows.draft());
             memory.set(key + sentField, end);
-            for (boolean more = true; more && slices.time() < start + grid.slide; more = slices.first(key)) {
+            while (more && slices.time() < start + grid.slide) {
                 slices.remove(key);
+                more = slices.first(key);
             }
             budget.spend(1);
         }
