@@ -8,6 +8,7 @@ import io.weir.Message;
 import io.weir.ValueType;
 import io.weir.Window;
 import io.weir.WindowKind;
+import io.weir.internal.memory.Memory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Aggregation {
-    private static final int COUNT = 0;
+    public static final int COUNT = 0;
 
     final Measure[] results;
 
@@ -33,6 +34,10 @@ public final class Aggregation {
 
     private final @Nullable Span span;
     private final int words;
+    private final long[] scratch;
+
+    /** Set if the state is just the count and this. */
+    private final @Nullable LongSum onlySum;
 
     public Aggregation(Window plan) {
         boolean sessions = plan.kind() == WindowKind.SESSION;
@@ -47,6 +52,8 @@ public final class Aggregation {
         words = next;
         results = all.toArray(Measure[]::new);
         measures = all.stream().filter(measure -> measure.at != COUNT).toArray(Measure[]::new);
+        scratch = new long[words];
+        onlySum = span == null && measures.length == 1 && measures[0] instanceof LongSum sum ? sum : null;
     }
 
     public static boolean isEmpty(long[] state) {
@@ -78,6 +85,22 @@ public final class Aggregation {
             measure.add(state, event);
         }
         state[COUNT]++;
+    }
+
+    /** As {@link #add}, for a state whose words lie side by side in memory. */
+    public void addInPlace(Memory memory, long state, Message event) {
+        if (onlySum != null) {
+            onlySum.addInPlace(memory, state, event);
+            memory.set(state + COUNT, memory.get(state + COUNT) + 1);
+            return;
+        }
+        for (int word = 0; word < words; word++) {
+            scratch[word] = memory.get(state + word);
+        }
+        add(scratch, event);
+        for (int word = 0; word < words; word++) {
+            memory.set(state + word, scratch[word]);
+        }
     }
 
     /** Adds the events of another state. If two events tie for first or last, its own is the later arrival. */

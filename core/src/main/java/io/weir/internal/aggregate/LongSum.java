@@ -2,6 +2,7 @@ package io.weir.internal.aggregate;
 
 import io.weir.Message;
 import io.weir.ValueType;
+import io.weir.internal.memory.Memory;
 import java.math.BigDecimal;
 
 /**
@@ -29,15 +30,28 @@ final class LongSum extends Total {
         }
     }
 
+    /** As {@link #add(long[], Message)}, for a state in memory. */
+    void addInPlace(Memory memory, long state, Message event) {
+        if (event.hasValue(column)) {
+            long value = event.unscaledLow(column);
+            long low = memory.get(state + at);
+            memory.set(state + at, low + value);
+            memory.set(state + at + 1, upperSum(memory.get(state + at + 1), low, value >> 63 | 1, value));
+        }
+    }
+
     @Override
     void merge(long[] into, long[] from) {
         add(into, from[at + 1], from[at]);
     }
 
     private void add(long[] state, long upper, long low) {
-        long sum = state[at] + low;
-        state[at + 1] = (state[at + 1] + (upper & ~1L) + (Wide.carry(state[at], low, sum) << 1)) | (upper & 1);
-        state[at] = sum;
+        state[at + 1] = upperSum(state[at + 1], state[at], upper, low);
+        state[at] += low;
+    }
+
+    private static long upperSum(long upper, long low, long otherUpper, long otherLow) {
+        return (upper + (otherUpper & ~1L) + (Wide.carry(low, otherLow, low + otherLow) << 1)) | (otherUpper & 1);
     }
 
     @Override

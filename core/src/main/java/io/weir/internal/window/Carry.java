@@ -6,25 +6,35 @@ import io.weir.internal.state.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One state for each key, which sealing folds into. A narrow one lies in the key's record. A wide one is a run of one
+ * One state for each key, beside its chunks. A narrow one lies in the key's record. A wide one is a run of one
  * entry, and gets its room from an insert, because sealing may have none.
  */
 final class Carry {
-    private static final int MOST_WORDS_IN_RECORD = 16;
+    private static final int MOST_WORDS_IN_RECORD = 24;
 
     private final Memory memory;
     private final @Nullable StateRun run;
-    private final int[] fields;
+    private final int field;
     private final long[] empty;
 
     Carry(Workspace workspace, int words) {
         memory = workspace.memory();
-        run = words > MOST_WORDS_IN_RECORD ? new StateRun(workspace, "carry", words) : null;
-        fields = new int[run == null ? words : 0];
-        for (int word = 0; word < fields.length; word++) {
-            fields[word] = workspace.layout().addWord("carry" + word, 0);
+        run = liesInRecord(words) ? null : new StateRun(workspace, "carry", words);
+        // Fields that are declared in a row lie side by side.
+        field = run == null ? workspace.layout().addWord("carry0", 0) : 0;
+        for (int word = 1; run == null && word < words; word++) {
+            workspace.layout().addWord("carry" + word, 0);
         }
         empty = new long[words];
+    }
+
+    static boolean liesInRecord(int words) {
+        return words <= MOST_WORDS_IN_RECORD;
+    }
+
+    /** Where a state that lies in the record starts. */
+    long address(long key) {
+        return key + field;
     }
 
     void open(long key) {
@@ -45,8 +55,8 @@ final class Carry {
     /** Reads the state into an array and returns that. One that is not open is empty. */
     long[] load(long key, long[] state) {
         if (run == null) {
-            for (int word = 0; word < fields.length; word++) {
-                state[word] = memory.get(key + fields[word]);
+            for (int word = 0; word < state.length; word++) {
+                state[word] = memory.get(address(key) + word);
             }
         } else if (run.first(key)) {
             run.load(key, state);
@@ -58,8 +68,8 @@ final class Carry {
 
     void store(long key, long[] state) {
         if (run == null) {
-            for (int word = 0; word < fields.length; word++) {
-                memory.set(key + fields[word], state[word]);
+            for (int word = 0; word < state.length; word++) {
+                memory.set(address(key) + word, state[word]);
             }
         } else {
             run.first(key);

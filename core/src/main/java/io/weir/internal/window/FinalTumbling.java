@@ -1,13 +1,13 @@
 package io.weir.internal.window;
 
 /** Final windows that do not overlap: a slice is a window. */
-final class FinalTumbling extends FinalWindows {
+class FinalTumbling extends FinalWindows {
     FinalTumbling(Parts parts) {
         super(parts);
     }
 
     @Override
-    void prepare(long key) {}
+    final void prepare(long key) {}
 
     @Override
     public boolean settle(long key, long frontier) {

@@ -25,7 +25,7 @@ abstract class FinalWindows extends FixedWindows {
     abstract void prepare(long key);
 
     @Override
-    public final @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
         long start = grid.sliceStart(message.time());
         if (slices.find(key, start, Chunks.LEAST_ID)) {
             aggregation.add(slices.load(key, slice), message);

@@ -21,14 +21,26 @@ public final class WindowChecks {
 
     public void check(Message message) {
         if (message.time() < leastTime || message.time() > greatestTime) {
-            throw new IllegalArgumentException("a window of time " + message.time()
-                    + " would not fit a long: times must be from " + leastTime + " to " + greatestTime);
+            throw outOfRange(message.time());
         }
-        for (int column = 0; message.op() == Op.INSERT && column < message.valueCount(); column++) {
-            ValueType type = message.valueType(column);
-            if (column >= columns.length || type != columns[column]) {
-                checkOtherType(column, type);
-            }
+        int values = message.op() == Op.INSERT ? message.valueCount() : 0;
+        // The first column apart, because entering a loop costs more than checking one.
+        if (values > 0) {
+            checkType(0, message.valueType(0));
+        }
+        for (int column = 1; column < values; column++) {
+            checkType(column, message.valueType(column));
+        }
+    }
+
+    private IllegalArgumentException outOfRange(long time) {
+        return new IllegalArgumentException("a window of time " + time + " would not fit a long: times must be from "
+                + leastTime + " to " + greatestTime);
+    }
+
+    private void checkType(int column, ValueType type) {
+        if (column >= columns.length || type != columns[column]) {
+            checkOtherType(column, type);
         }
     }
 

@@ -70,7 +70,12 @@ public abstract class Windows implements Operator {
         if (plan.emit() != Emit.FINAL) {
             return new EarlyWindows(parts);
         }
-        return plan.size() == plan.slide() ? new FinalTumbling(parts) : new FinalSliding(parts);
+        if (plan.size() != plan.slide()) {
+            return new FinalSliding(parts);
+        }
+        boolean running =
+                parts.events() == null && Carry.liesInRecord(parts.aggregation().words());
+        return running ? new RunningTumbling(parts) : new FinalTumbling(parts);
     }
 
     /** Corrects the visible rows for {@link #gone} and {@link #come}. The chunks hold neither at this point. */

@@ -1,0 +1,74 @@
+package io.weir.internal.window;
+
+import io.weir.Message;
+import io.weir.Reason;
+import io.weir.internal.aggregate.Aggregation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Final tumbling windows with no dedup and a narrow state. A key's newest window lies in its record, so that most
+ * events need no search and touch nothing else. Only the older windows that are still open lie in the run.
+ */
+final class RunningTumbling extends FinalTumbling {
+    private final Carry newest;
+    private final int startField;
+
+    RunningTumbling(Parts parts) {
+        super(parts);
+        startField = parts.workspace().layout().addWord("newestStart", 0);
+        newest = new Carry(parts.workspace(), aggregation.words());
+    }
+
+    @Override
+    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+        long start = memory.get(key + startField);
+        long time = message.time();
+        if (time >= start && time < start + grid.size && hasNewest(key)) {
+            aggregation.addInPlace(memory, newest.address(key), message);
+            return null;
+        }
+        return insertElsewhere(key, message, frontier, hasRoom);
+    }
+
+    @Override
+    public boolean settle(long key, long frontier) {
+        if (super.settle(key, frontier)) {
+            return true;
+        }
+        if (!hasNewest(key)) {
+            return false;
+        }
+        long start = memory.get(key + startField);
+        long end = start + grid.size;
+        if (end > frontier) {
+            agenda.sealBy(key, end - 1);
+            return true;
+        }
+        rows.send(1, key, start, end, newest.load(key, rows.draft()));
+        newest.clear(key);
+        budget.spend(1);
+        return false;
+    }
+
+    private @Nullable Reason insertElsewhere(long key, Message message, long frontier, boolean hasRoom) {
+        long oldStart = memory.get(key + startField);
+        if (hasNewest(key) && message.time() < oldStart) {
+            return super.insert(key, 0, message, frontier, hasRoom);
+        }
+        if (!hasRoom) {
+            return Reason.FULL;
+        }
+        if (hasNewest(key)) {
+            slices.insert(key, oldStart, Chunks.LEAST_ID, newest.load(key, slice));
+        }
+        memory.set(key + startField, grid.sliceStart(message.time()));
+        newest.clear(key);
+        aggregation.addInPlace(memory, newest.address(key), message);
+        agenda.sealBy(key, lateAfter(message.time()));
+        return null;
+    }
+
+    private boolean hasNewest(long key) {
+        return memory.get(newest.address(key) + Aggregation.COUNT) != 0;
+    }
+}
