@@ -20,14 +20,20 @@ final class RunningTumbling extends FinalTumbling {
     }
 
     @Override
-    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+    public boolean tryQuickInsert(long key, int input, Message message, long frontier) {
         long start = memory.get(key + startField);
         long time = message.time();
-        if (time >= start && time < start + grid.size && hasNewest(key)) {
+        long end = start + grid.size;
+        boolean belongs = time >= start && time < end && end > frontier && hasNewest(key);
+        if (belongs) {
             aggregation.addInPlace(memory, newest.address(key), message);
-            return null;
         }
-        return insertElsewhere(key, message, frontier, hasRoom);
+        return belongs;
+    }
+
+    @Override
+    public @Nullable Reason insert(long key, int input, Message message, long frontier, boolean hasRoom) {
+        return tryQuickInsert(key, input, message, frontier) ? null : insertElsewhere(key, message, frontier, hasRoom);
     }
 
     @Override
