@@ -13,7 +13,10 @@ module io.weir {
             io.weir.ring;
     exports io.weir.internal.engine to
             io.weir.flink,
+            io.weir.monitor,
             io.weir.ring;
+    exports io.weir.internal.time to
+            io.weir.monitor;
     exports io.weir.internal.gate to
             io.weir.ring;
     exports io.weir.internal.store to

@@ -53,6 +53,7 @@ public final class Shard implements AutoCloseable {
     private final Prefetcher prefetcher;
     private final Settler settler;
     private final Refusals refusals;
+    private final @Nullable ShardWatcher watcher;
     private final boolean retractionsMayComeFirst;
 
     /** The add-on sees the workspace while fields may still be declared. */
@@ -78,6 +79,7 @@ public final class Shard implements AutoCloseable {
         refusals = new Refusals(listener, tally, watermarks);
         retractionsMayComeFirst = plan.dedup() == Dedup.EXACT;
         memory.reserve(limits.pagesAMessage(operator.insertionsAMessage()));
+        watcher = ShardWatcher.of(listener, new WatchedShard(this, workspace, keys, limits));
     }
 
     /** Opens an engine's shards: all of them, or none. */
@@ -108,6 +110,9 @@ public final class Shard implements AutoCloseable {
 
     /** Takes a message that has no key, or whose key is this shard's. */
     public void accept(int source, Message message) {
+        if (watcher != null && watcher.takes(source, message)) {
+            return;
+        }
         if (message.op() != Op.INSERT) {
             acceptOther(source, message);
             return;

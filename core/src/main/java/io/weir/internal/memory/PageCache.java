@@ -93,6 +93,7 @@ final class PageCache {
             if (frame == NONE) {
                 replaceOldest(page, needsContent);
             } else {
+                tally.add(Count.PAGE_HITS, 1);
                 makeNewest(frame);
             }
         }

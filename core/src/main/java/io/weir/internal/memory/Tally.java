@@ -22,6 +22,7 @@ public final class Tally {
         PEAK_MEMORY_BYTES,
         SPILL_BYTES,
         PEAK_SPILL_BYTES,
+        PAGE_HITS,
         PAGES_READ,
         PAGES_WRITTEN
     }

@@ -80,6 +80,11 @@ public final class Watermarks {
         return frontier;
     }
 
+    /** The greatest watermark of any source. */
+    public long leading() {
+        return Math.max(greatest[0], greatest[1]);
+    }
+
     /** The part of an input's soft watermark that all keys share. */
     public long soft(int input) {
         return softFollowsStream || frontier == END ? Math.max(ofInput[input], ofStream) : START;

@@ -1,0 +1,32 @@
+package io.weir.internal.memory;
+
+/** Tells how long a run is without walking it, which would bring all its pages back from the spill. */
+public final class RunLength {
+    private RunLength() {}
+
+    /** Exact for up to two levels. Above them, the middle child stands for all but the two at the edges. */
+    public static long estimate(Memory memory, long root) {
+        return under(memory, memory.get(root));
+    }
+
+    private static long under(Memory memory, long node) {
+        int count = Node.count(node);
+        if (Node.height(node) == 0) {
+            return count;
+        }
+        if (Node.height(node) > 1 && count > 3) {
+            return underChild(memory, node, 0)
+                    + (count - 2) * underChild(memory, node, count / 2)
+                    + underChild(memory, node, count - 1);
+        }
+        long entries = 0;
+        for (int child = 0; child < count; child++) {
+            entries += underChild(memory, node, child);
+        }
+        return entries;
+    }
+
+    private static long underChild(Memory memory, long node, int child) {
+        return under(memory, memory.get(Node.entry(node, child, Node.BRANCH_STRIDE) + Node.CHILD));
+    }
+}
