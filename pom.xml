@@ -21,6 +21,7 @@
     <module>core</module>
     <module>ringbuffer</module>
     <module>spill</module>
+    <module>monitor</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
@@ -50,6 +51,11 @@
       <dependency>
         <groupId>io.weir</groupId>
         <artifactId>weir-spill</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.weir</groupId>
+        <artifactId>weir-monitor</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

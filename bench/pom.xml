@@ -35,6 +35,10 @@
       <artifactId>weir-spill</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-monitor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.lmax</groupId>
       <artifactId>disruptor</artifactId>
     </dependency>

@@ -26,6 +26,10 @@
       <artifactId>weir-spill</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-monitor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -43,7 +43,7 @@ class LayeringTest {
         }
         List<String> found =
                 classes.stream().map(LayeringTest::moduleOf).distinct().toList();
-        assertTrue(found.containsAll(List.of("core", "ringbuffer", "spill", "cli")), "found only " + found);
+        assertTrue(found.containsAll(List.of("core", "ringbuffer", "spill", "monitor", "cli")), "found only " + found);
     }
 
     @Test
@@ -56,8 +56,8 @@ class LayeringTest {
     }
 
     @Test
-    void theRingAndTheSpillDependOnCoreAlone() {
-        for (String name : List.of("ringbuffer", "spill")) {
+    void theRingTheSpillAndTheMonitorDependOnCoreAlone() {
+        for (String name : List.of("ringbuffer", "spill", "monitor")) {
             noClasses()
                     .that(in(name::equals, name))
                     .should()

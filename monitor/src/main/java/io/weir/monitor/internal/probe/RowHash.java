@@ -1,0 +1,123 @@
+package io.weir.monitor.internal.probe;
+
+import io.weir.Aggregate;
+import io.weir.Bytes;
+import io.weir.Event;
+import io.weir.JoinRow;
+import io.weir.Plan;
+import io.weir.Reducer;
+import io.weir.Row;
+import io.weir.ValueType;
+import io.weir.Window;
+import io.weir.WindowRow;
+import java.util.List;
+
+/**
+ * Hashes a row's content. Hashes are summed, which is what makes the result's the same in any order and lets a
+ * retraction take its row back out. Manifests of different versions are compared, so this must never change.
+ */
+public final class RowHash {
+    private static final long ABSENT = 0x5EED_0000_0000_0001L;
+    private static final long[] PRIMES = {2_147_483_647, 2_147_483_629};
+
+    /** One tenth, modulo each prime. */
+    private static final long[] TENTHS = {1_503_238_553, 214_748_363};
+
+    private final boolean withIds;
+    private final long ticksPerUnit;
+    private final int[] stateWords;
+
+    public RowHash(Plan<?> plan, boolean withIds, long ticksPerUnit) {
+        this.withIds = withIds;
+        this.ticksPerUnit = ticksPerUnit;
+        List<Aggregate> aggregates = plan instanceof Window window ? window.aggregates() : List.of();
+        stateWords = aggregates.stream()
+                .mapToInt(aggregate ->
+                        aggregate.reducer().map(Reducer::stateWords).orElse(0))
+                .toArray();
+    }
+
+    long of(Row row) {
+        long hash = addBytes(row.key().isLong() ? 1 : 2, row.key());
+        if (row instanceof JoinRow pair) {
+            hash = pair.hasLeft() ? addEvent(hash, pair.left()) : add(hash, ABSENT);
+            hash = pair.hasRight() ? addEvent(hash, pair.right()) : add(hash, ABSENT);
+        } else if (row instanceof WindowRow window) {
+            hash = addTime(addTime(hash, window.start()), window.end());
+            for (int index = 0; index < stateWords.length; index++) {
+                hash = addAggregate(hash, window, index);
+            }
+        } else {
+            hash = addEvent(hash, (Event) row);
+        }
+        return add(add(hash, 0), 0);
+    }
+
+    private long addEvent(long hash, Event event) {
+        return addBytes(addTime(withIds ? add(hash, event.id()) : hash, event.time()), event.payload());
+    }
+
+    /** The same time hashes the same however finely its unit is divided. */
+    private long addTime(long hash, long ticks) {
+        long whole = ticksPerUnit == 1 ? ticks : Math.floorDiv(ticks, ticksPerUnit);
+        long rest = ticks - whole * ticksPerUnit;
+        return rest == 0
+                ? add(hash, whole)
+                : add(add(hash, whole), Double.doubleToLongBits((double) rest / ticksPerUnit));
+    }
+
+    private long addAggregate(long before, WindowRow row, int index) {
+        long hash = before;
+        if (stateWords[index] > 0) {
+            for (int word = 0; word < stateWords[index]; word++) {
+                hash = add(hash, row.stateWord(index, word));
+            }
+            return hash;
+        }
+        ValueType type = row.valueType(index);
+        if (type == ValueType.ABSENT || type == ValueType.DOUBLE) {
+            return add(hash, type == ValueType.ABSENT ? ABSENT : Double.doubleToLongBits(row.doubleValue(index)));
+        }
+        try {
+            long high = row.unscaledHigh(index);
+            long low = row.unscaledLow(index);
+            int scale = row.scale(index);
+            return add(hash, (residue(high, low, scale, 0) << 32) | residue(high, low, scale, 1));
+        } catch (ArithmeticException past128Bits) {
+            return add(
+                    hash,
+                    row.decimalValue(index).stripTrailingZeros().toString().hashCode());
+        }
+    }
+
+    /** A decimal modulo a prime, so that 1.50 and 1.5 come out the same. */
+    private static long residue(long high, long low, int scale, int which) {
+        long prime = PRIMES[which];
+        long residue = Math.floorMod(high, prime);
+        residue = ((residue << 32) + (low >>> 32)) % prime;
+        residue = ((residue << 32) + (low & 0xFFFF_FFFFL)) % prime;
+        for (int digit = 0; digit < scale; digit++) {
+            residue = residue * TENTHS[which] % prime;
+        }
+        return residue;
+    }
+
+    private static long addBytes(long before, Bytes bytes) {
+        int length = bytes.length();
+        long hash = before;
+        int at = 0;
+        for (; at + Long.BYTES <= length; at += Long.BYTES) {
+            hash = add(hash, bytes.getLong(at));
+        }
+        long tail = length;
+        for (; at < length; at++) {
+            tail = (tail << Byte.SIZE) | (bytes.getByte(at) & 0xFF);
+        }
+        return add(hash, tail);
+    }
+
+    private static long add(long hash, long word) {
+        long mixed = ((hash + 0x2545_F491_4F6C_DD1DL) ^ word) * 0x9E37_79B9_7F4A_7C15L;
+        return mixed ^ (mixed >>> 29);
+    }
+}

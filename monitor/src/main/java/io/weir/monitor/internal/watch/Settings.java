@@ -1,0 +1,15 @@
+package io.weir.monitor.internal.watch;
+
+import io.weir.Key;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** What a monitor was built with, beside its probes. */
+public record Settings(
+        long periodNs,
+        Scale scale,
+        List<Rule> rules,
+        List<Custom> customs,
+        Function<Key, String> keyText,
+        Consumer<Watch.Failure> onBreach) {}

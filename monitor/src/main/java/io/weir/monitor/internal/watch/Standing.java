@@ -1,0 +1,40 @@
+package io.weir.monitor.internal.watch;
+
+/**
+ * How a contract has fared so far.
+ *
+ * @param failures the failed periods since the last that passed
+ */
+public record Standing(Rule rule, double measuredLast, double measuredWorst, long failures, long breaches) {
+    static Standing of(Rule rule) {
+        return new Standing(rule, Double.NaN, Double.NaN, 0, 0);
+    }
+
+    /** A period that says nothing about the measure neither ends a run of failures nor adds to it. */
+    Standing after(Period period) {
+        double measured = rule.measure(period);
+        if (Double.isNaN(measured)) {
+            return this;
+        }
+        long failed = rule.allows(measured) ? 0 : failures + 1;
+        double worst = Double.isNaN(measuredWorst) ? measured : rule.worseOf(measuredWorst, measured);
+        return new Standing(rule, measured, worst, failed, breaches + (failed == rule.periods() ? 1 : 0));
+    }
+
+    /** In the rule's unit; NaN until a period has had a value. */
+    public double last() {
+        return rule.show(measuredLast);
+    }
+
+    public double worst() {
+        return rule.show(measuredWorst);
+    }
+
+    public boolean isInBreach() {
+        return failures >= rule.periods();
+    }
+
+    public boolean held() {
+        return breaches == 0;
+    }
+}
