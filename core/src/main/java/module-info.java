@@ -9,6 +9,7 @@ module io.weir {
     exports io.weir.chain;
     exports io.weir.local;
     exports io.weir.snapshot;
+    exports io.weir.trace;
     exports io.weir.internal.snapshot to
             io.weir.ring;
     exports io.weir.internal.engine to

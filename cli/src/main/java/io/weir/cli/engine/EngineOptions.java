@@ -10,6 +10,7 @@ import io.weir.Listener;
 import io.weir.Plan;
 import io.weir.Row;
 import io.weir.Spill;
+import io.weir.Tap;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.shell.Sizes;
@@ -21,6 +22,8 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +62,16 @@ public final class EngineOptions {
             description = "Engine threads (default: 1); 0 runs it on the reading thread.")
     private int shards = 1;
 
+    private final List<Tap> taps = new ArrayList<>();
     private boolean spillIsCertain;
+
+    /** Gives the engine a tap, unless it is null. {@return these options} */
+    public EngineOptions tap(@Nullable Tap tap) {
+        if (tap != null) {
+            taps.add(tap);
+        }
+        return this;
+    }
 
     /** Sets a small default cap, and has the spill opened at the start so that no timing includes that. */
     public void expectSpill(long defaultMemoryBytes) {
@@ -114,6 +126,7 @@ public final class EngineOptions {
                     + Sizes.format(heapBytes) + "; lower it, or raise the heap with JAVA_OPTS=-Xmx...");
         }
         builder.memory(memoryBytes == null ? Math.min(DEFAULT_MEMORY_BYTES, heapBytes / 3) : memoryBytes);
+        taps.forEach(builder::tap);
         if (noSpill) {
             return builder;
         }

@@ -13,6 +13,7 @@ import io.weir.cli.text.Slice;
 import io.weir.cli.text.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +89,7 @@ public final class EventFile implements AutoCloseable {
     public static TimeScale survey(List<EventFile> files, List<Span> spans) {
         List<TimeColumn> arrivals = new ArrayList<>();
         for (EventFile file : files) {
-            file.survey.run(file::passesFilter);
+            file.survey.run(file::passesFilter, files.size() > 1);
             if (file.options.diff == null && file.survey.looksLikeChangelog()) {
                 throw Failure.usage(file.reader.input().name() + " starts with a diff column of 1 and -1; give --diff "
                         + file.reader.columns().get(0)
@@ -103,6 +104,15 @@ public final class EventFile implements AutoCloseable {
         }
         TimeScale.align(arrivals);
         return new TimeScale(files.stream().map(file -> file.time).toList(), spans);
+    }
+
+    /** {@return the scale of the arrival columns, settled again so that a duration can be applied to them} */
+    static TimeScale arrivalScale(List<EventFile> files, Span span) {
+        List<TimeColumn> arrivals = new ArrayList<>();
+        for (EventFile file : files) {
+            arrivals.add(Objects.requireNonNull(file.arrival).withFallbackUnit(file.options.timeUnit));
+        }
+        return new TimeScale(arrivals, List.of(span));
     }
 
     /** {@return a column of text} Ask before the survey. */

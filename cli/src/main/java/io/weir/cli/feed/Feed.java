@@ -32,6 +32,7 @@ public final class Feed implements AutoCloseable {
     private final Runnable flushOutput;
     private final long maxJump;
     private final Tally tally = new Tally();
+    private @Nullable Silence silence;
 
     /**
      * Makes a feed.
@@ -69,6 +70,14 @@ public final class Feed implements AutoCloseable {
         }
     }
 
+    /** Has the feed send idle timeouts and heartbeats, unless given null. */
+    public void watchFor(@Nullable Silence silence) {
+        this.silence = silence;
+        if (silence != null) {
+            silence.watch(lanes);
+        }
+    }
+
     /** Sends every row, and finishes the engine. It calls back every few thousand rows. */
     public Tally run(Runnable onProgress) throws InterruptedException {
         boolean byArrival = lanes[0].file.hasArrival();
@@ -98,16 +107,16 @@ public final class Feed implements AutoCloseable {
     }
 
     private boolean stepByWatermark() throws InterruptedException {
-        Lane next = furthestBehind();
-        if (next == null) {
+        boolean polls = tick();
+        Lane next = furthestBehind(false);
+        if (next == null && furthestBehind(true) == null) {
             return false;
         }
-        if (next.live && next.reader.wouldWait()) {
-            next = insteadOfWaitingFor(next);
+        if (next != null && next.live && next.reader.wouldWait()) {
+            next = insteadOfWaitingFor(next, polls);
         }
         if (next == null) {
-            flush();
-            Thread.sleep(POLL_MS);
+            pause();
         } else if (load(next)) {
             send(next);
         }
@@ -118,7 +127,11 @@ public final class Feed implements AutoCloseable {
         Lane next = null;
         for (Lane lane : lanes) {
             if (!lane.finished && !lane.loaded) {
-                lane.loaded = load(lane);
+                if (tick() && lane.reader.wouldWait()) {
+                    pause();
+                } else {
+                    lane.loaded = load(lane);
+                }
                 return true;
             }
             if (lane.loaded && (next == null || lane.arrival < next.arrival)) {
@@ -126,25 +139,44 @@ public final class Feed implements AutoCloseable {
             }
         }
         if (next != null) {
+            if (silence != null) {
+                silence.beforeArrival(next.arrival);
+            }
             next.loaded = false;
             send(next);
         }
         return next != null;
     }
 
-    private @Nullable Lane furthestBehind() {
+    /** Returns whether the wall clock is being watched, so that no read may wait. */
+    private boolean tick() throws InterruptedException {
+        if (silence == null || !silence.usesWallClock()) {
+            return false;
+        }
+        silence.tick();
+        return true;
+    }
+
+    private void pause() throws InterruptedException {
+        flush();
+        Thread.sleep(POLL_MS);
+    }
+
+    private @Nullable Lane furthestBehind(boolean restingToo) {
         Lane behind = null;
         for (Lane lane : lanes) {
-            if (!lane.finished && (behind == null || lane.watermark < behind.watermark)) {
+            if (!lane.finished
+                    && (restingToo || !lane.resting)
+                    && (behind == null || lane.watermark < behind.watermark)) {
                 behind = lane;
             }
         }
         return behind;
     }
 
-    /** {@return a lane that has rows for what a silent one has sent; itself if it alone is live; else null} */
-    private @Nullable Lane insteadOfWaitingFor(Lane silent) {
-        Lane fallback = silent;
+    /** {@return a lane that has rows for what a silent one has sent; itself if it alone is live and may wait; else null} */
+    private @Nullable Lane insteadOfWaitingFor(Lane silent, boolean polls) {
+        Lane fallback = polls ? null : silent;
         for (Lane other : lanes) {
             if (other != silent && !other.finished) {
                 if (other.live ? !other.reader.wouldWait() : other.watermark <= reach(silent)) {
@@ -216,6 +248,9 @@ public final class Feed implements AutoCloseable {
         if (journal != null) {
             journal.sending(lane.reader, lane.side, lane.index, message);
         }
+        if (silence != null) {
+            silence.spoke(lane);
+        }
         if (message.op() == Op.INSERT) {
             lane.inserted(message.time(), maxJump);
         }
@@ -223,7 +258,7 @@ public final class Feed implements AutoCloseable {
 
     /** Gives a retraction the id of the row that it means, and returns false if there is none. */
     private boolean resolve(Lane lane, LiveRows liveRows, Message message) {
-        Lane behind = furthestBehind();
+        Lane behind = furthestBehind(true);
         long frontier = behind == null || plan.lateness().isEmpty()
                 ? Long.MIN_VALUE
                 : firstTimely(Lane.plus(behind.watermark, -plan.lateness().getAsLong()));

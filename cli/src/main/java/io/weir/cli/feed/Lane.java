@@ -24,6 +24,21 @@ final class Lane {
     long arrival;
     boolean finished;
 
+    /** Whether the source is idle, and whether its input was also still silent at the last look. */
+    boolean idle;
+
+    boolean resting;
+
+    /** When its last event was sent: by the wall clock, and by the arrival column. */
+    long spokeAtNs;
+
+    long lastArrival;
+
+    /** The watermark that heartbeats count from, and the moment for which it stands. */
+    long heartbeatBase = Long.MIN_VALUE;
+
+    long heartbeatBaseAtNs;
+
     private boolean lastWasJump;
     private long lastTime;
 
@@ -47,6 +62,11 @@ final class Lane {
         }
         lastWasJump = jump;
         lastTime = time;
+    }
+
+    void advanced(long time) {
+        watermark = Math.max(watermark, time);
+        lastWasJump = false;
     }
 
     /** {@return a sum that stops at the ends of a long's range} */

@@ -29,11 +29,11 @@ final class Survey {
         this.reader = reader;
     }
 
-    /** Reads ahead, and leaves the reader before its first row again. */
-    void run(BooleanSupplier passesFilter) {
+    /** Reads ahead, and leaves the reader before its first row again. Only one file of several may be given up on. */
+    void run(BooleanSupplier passesFilter, boolean hasCompany) {
         boolean ended = false;
         long kept = 0;
-        while (!ended && !isEnough(kept)) {
+        while (!ended && !isEnough(kept) && !(hasCompany && kept == 0 && reader.outlastsPatience())) {
             try {
                 ended = !reader.next();
                 kept += !ended && observe(passesFilter) ? 1 : 0;

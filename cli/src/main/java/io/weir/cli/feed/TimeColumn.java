@@ -45,6 +45,7 @@ final class TimeColumn {
     private final Map<Unit, Integer> unitsSeen = new EnumMap<>(Unit.class);
     private TimeParser dates;
     private boolean patternIsOptional;
+    private @Nullable Unit fallbackUnit;
     private BigDecimal greatest = BigDecimal.ZERO;
     private int places;
     private Kind kind = Kind.NONE;
@@ -66,6 +67,12 @@ final class TimeColumn {
     /** Lets the first row drop a pattern that it does not fit: an arrival column may be written unlike the time. */
     TimeColumn withOptionalPattern() {
         patternIsOptional = !isNumeric();
+        return this;
+    }
+
+    /** Sets the unit of numbers that are not plainly epoch times: an arrival column borrows the time column's. */
+    TimeColumn withFallbackUnit(@Nullable Unit unit) {
+        fallbackUnit = unit;
         return this;
     }
 
@@ -105,7 +112,7 @@ final class TimeColumn {
 
     @Nullable
     Unit declaredUnit() {
-        return declaredUnit;
+        return declaredUnit == null && epochUnit() == null ? fallbackUnit : declaredUnit;
     }
 
     /** {@return the unit in which nearly all numbers seen are epoch times}; a few wrong clocks do not count. */

@@ -13,6 +13,7 @@ import io.weir.cli.feed.EventFile;
 import io.weir.cli.feed.Feed;
 import io.weir.cli.feed.InputOptions;
 import io.weir.cli.feed.Journal;
+import io.weir.cli.feed.Silence;
 import io.weir.cli.feed.Tally;
 import io.weir.cli.feed.TimeScale;
 import io.weir.cli.read.Input;
@@ -28,6 +29,7 @@ import io.weir.cli.write.RefusedLog;
 import io.weir.cli.write.RowEncoder;
 import io.weir.cli.write.RowSink;
 import io.weir.cli.write.Sorter;
+import io.weir.trace.TraceRecorder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,7 +60,8 @@ public final class Job implements AutoCloseable {
                 && files.stream().anyMatch(file -> file.reader().input().path().equals(Path.of("-")))) {
             throw Failure.usage("standard input can stand for only one file");
         }
-        EventFile file = EventFile.open(Input.of(argument, console), input, options.stream.maxRowBytes(), joinSide);
+        Input source = Input.of(argument, console).withPatience(options.silence.patienceNs(input));
+        EventFile file = EventFile.open(source, input, options.stream.maxRowBytes(), joinSide);
         files.add(file);
         return file;
     }
@@ -71,6 +74,7 @@ public final class Job implements AutoCloseable {
     public TimeScale survey(Plan.Builder<?> plan, List<Span> ownSpans) {
         List<Span> spans = new ArrayList<>(ownSpans);
         spans.addAll(options.stream.spans());
+        spans.addAll(options.silence.prepare(files, console));
         TimeScale scale = EventFile.survey(files, spans);
         options.stream.configure(plan, files, scale, console);
         return scale;
@@ -129,6 +133,7 @@ public final class Job implements AutoCloseable {
             throws IOException, InterruptedException {
         OutputOptions flags = options.output;
         flags.checkApartFrom(files);
+        Silence silence = options.silence.resolve(files, scale);
         OutputFile rows = openOutput(flags.output);
         Scratch scratch = purpose -> options.engine.openScratch(purpose, console);
         Journal journal =
@@ -136,21 +141,25 @@ public final class Job implements AutoCloseable {
         OutputFile stats = flags.stats == null ? null : openOutput(flags.stats);
         List<Shard<R>> shards = new ArrayList<>();
         Summary summary;
-        try (Sorter sorter = new Sorter(rows, options.engine.listeners(), SORT_MEMORY_BYTES, scratch);
-                Engine engine = options.engine.start(
-                        plan,
-                        index -> {
-                            RowSink sink = new RowSink(rows, flags.sorted ? sorter : null, index);
-                            shards.add(new Shard<>(writers.get(), sink, journal));
-                            return shards.get(index);
-                        },
-                        console);
+        try (TraceRecorder recorder = flags.openRecorder(plan, console);
+                Sorter sorter = new Sorter(rows, options.engine.listeners(), SORT_MEMORY_BYTES, scratch);
+                Engine engine = options.engine
+                        .tap(recorder)
+                        .start(
+                                plan,
+                                index -> {
+                                    RowSink sink = new RowSink(rows, flags.sorted ? sorter : null, index);
+                                    shards.add(new Shard<>(writers.get(), sink, journal));
+                                    return shards.get(index);
+                                },
+                                console);
                 Feed feed = new Feed(files, plan, engine, options.stream.skipBad, journal, scratch, () -> {
                     shards.forEach(shard -> shard.sink().flush());
                     sorter.flush();
                 });
                 Progress progress = new Progress(files, console, showsProgress())) {
             writeHeader(header, rows);
+            feed.watchFor(silence);
             Tally tally = feed.run(progress::update);
             summary = new Summary(tally, engine.counters(), scale);
         }

@@ -1,12 +1,16 @@
 package io.weir.cli.job;
 
 import io.weir.cli.engine.EngineOptions;
+import io.weir.cli.feed.SilenceOptions;
 import picocli.CommandLine.Mixin;
 
 /** The flags of every command that runs a plan over files, as one picocli mixin. */
 public final class JobOptions {
     @Mixin
     StreamOptions stream = new StreamOptions();
+
+    @Mixin
+    SilenceOptions silence = new SilenceOptions();
 
     @Mixin
     OutputOptions output = new OutputOptions();

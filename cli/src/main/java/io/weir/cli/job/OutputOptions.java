@@ -1,10 +1,13 @@
 package io.weir.cli.job;
 
 import io.weir.Emit;
+import io.weir.Plan;
 import io.weir.cli.feed.EventFile;
+import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.write.Format;
 import io.weir.cli.write.OutputFile;
+import io.weir.trace.TraceRecorder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +42,13 @@ public final class OutputOptions {
     Path stats;
 
     @Option(
+            names = "--record",
+            paramLabel = "TRACE",
+            description = "Takes all that the engine is sent, for weir replay.")
+    @Nullable
+    Path record;
+
+    @Option(
             names = {"-q", "--quiet"},
             description = "Shows no progress bar and no summary.")
     boolean quiet;
@@ -66,11 +76,28 @@ public final class OutputOptions {
         return json ? Format.JSONL : Format.CSV;
     }
 
+    /** Unlike the other files, a trace is written in place: that of a run that failed is the one most wanted. */
+    @Nullable
+    TraceRecorder openRecorder(Plan<?> plan, Console console) {
+        if (record == null) {
+            return null;
+        }
+        boolean piped = record.toString().equals("-");
+        if (piped && output.equals(record)) {
+            throw Failure.usage("--record - needs -o FILE, so that the rows go elsewhere");
+        }
+        try {
+            return TraceRecorder.to(piped ? console.out() : Files.newOutputStream(record), plan);
+        } catch (IOException e) {
+            throw Failure.usage("cannot write " + record + ": " + Failure.why(e));
+        }
+    }
+
     /** Refuses to write over an input, or to write two things to one file. */
     void checkApartFrom(List<EventFile> files) throws IOException {
         List<Path> taken = new ArrayList<>();
         files.forEach(file -> taken.add(file.reader().input().path()));
-        for (Path path : new @Nullable Path[] {output, refused, stats}) {
+        for (Path path : new @Nullable Path[] {output, refused, record, stats}) {
             if (path != null && !OutputFile.isStream(path)) {
                 for (Path other : taken) {
                     if ((Files.exists(path) && Files.exists(other))

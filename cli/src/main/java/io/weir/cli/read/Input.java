@@ -16,6 +16,8 @@ public final class Input {
     private final Path path;
     private final long size;
     private final @Nullable Pipe pipe;
+    private final long openedNs = System.nanoTime();
+    private long patienceNs = Long.MAX_VALUE;
     private long bytesRead;
 
     private Input(String name, Path path, long size, @Nullable Pipe pipe) {
@@ -74,6 +76,17 @@ public final class Input {
         if (pipe != null) {
             pipe.beforeWaiting(action);
         }
+    }
+
+    /** Sets how long after its opening the run starts without a first row from this input. {@return this input} */
+    public Input withPatience(long spanNs) {
+        patienceNs = spanNs;
+        return this;
+    }
+
+    /** Waits for a live input to say more, and returns true if patience runs out first. */
+    boolean outlastsPatience() throws IOException {
+        return pipe != null && pipe.staysSilentFor(patienceNs - (System.nanoTime() - openedNs));
     }
 
     boolean isSilent() throws IOException {

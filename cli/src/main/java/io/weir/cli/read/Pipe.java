@@ -46,6 +46,11 @@ final class Pipe extends InputStream {
         }
     }
 
+    /** {@return whether nothing comes in this long} */
+    boolean staysSilentFor(long spanNs) throws InterruptedIOException {
+        return !await(spanNs);
+    }
+
     @Override
     public int read() throws IOException {
         byte[] one = new byte[1];

@@ -108,6 +108,16 @@ public abstract class RowReader implements AutoCloseable {
         return buffer.wouldWait();
     }
 
+    /** Waits for the next row of a live input, and returns true if {@linkplain Input#withPatience patience} runs out. */
+    public final boolean outlastsPatience() {
+        while (buffer.wouldWait()) {
+            if (buffer.outlastsPatience()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** {@return whether another row can be taken before {@link #rewind()} without holding too much in memory} */
     public final boolean canLookFurther() {
         return !input().isLive() || buffer.place().offset() < MAX_KEPT_BYTES;

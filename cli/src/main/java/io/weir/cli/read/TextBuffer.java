@@ -110,7 +110,10 @@ final class TextBuffer implements AutoCloseable {
     /** Reads enough to judge the file by; from a live input, some lines and whatever follows them at once. */
     void fillSample(int lines) {
         while (!isOverfull()) {
-            if ((hasLines(lines) && (limit - position >= BLOCK_BYTES / 2 || isSilent())) || !readMore()) {
+            boolean enough = hasLines(lines)
+                    ? limit - position >= BLOCK_BYTES / 2 || isSilent()
+                    : hasLines(1) && isSilent() && outlastsPatience();
+            if (enough || !readMore()) {
                 return;
             }
         }
@@ -118,7 +121,22 @@ final class TextBuffer implements AutoCloseable {
 
     /** {@return whether taking a row would mean waiting for a live input that has gone quiet} */
     boolean wouldWait() {
-        return input.isLive() && !ended && !hasLines(1) && isSilent();
+        // A writer that buffers falls silent in the middle of a line.
+        while (input.isLive() && !ended && !hasLines(1) && !isOverfull()) {
+            if (isSilent()) {
+                return true;
+            }
+            readMore();
+        }
+        return false;
+    }
+
+    boolean outlastsPatience() {
+        try {
+            return input.outlastsPatience();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     Place place() {

@@ -30,24 +30,26 @@ final class Replay<R extends Row> {
     private static final Map<String, Side> SIDES = TraceLine.byWord(Side.class);
 
     /** A recorder may write these on every line, so they are let through where they mean nothing. */
-    private static final Set<String> MESSAGE_FIELDS =
-            Set.of("input", "source", "key", "time", "id", "payload", "payloadHex", "value", "after");
+    private static final Set<String> MESSAGE_FIELDS = Set.of(
+            "input", "source", "key", "keyHex", "time", "id", "payload", "payloadHex", "value", "values", "after");
 
     private final TraceOperator<R> operator;
     private final Plan<R> plan;
     private final boolean twoInputs;
+    private final boolean keysMayDiffer;
     private final Message message = new Message();
     private final BitSet finishedLeft = new BitSet();
     private final BitSet finishedRight = new BitSet();
     private @Nullable Class<?> keyType;
 
     Replay(TraceOperator<R> operator, TraceLine planLine) {
-        this.operator = operator;
+        this.operator = operator.forTrace(planLine);
         try {
-            plan = operator.plan(planLine);
+            plan = this.operator.plan(planLine);
         } catch (IllegalArgumentException e) {
             throw planLine.error(String.valueOf(e.getMessage()));
         }
+        keysMayDiffer = planLine.has("keys") && planLine.choice("keys", Map.of("any", true));
         planLine.rejectOtherFields(Set.of());
         twoInputs = plan.sources(Side.RIGHT) > 0;
     }
@@ -91,7 +93,7 @@ final class Replay<R extends Row> {
     }
 
     private void readMessage(Verb verb, TraceLine line) {
-        boolean keyedAdvance = verb == Verb.ADVANCE && line.has("key");
+        boolean keyedAdvance = verb == Verb.ADVANCE && (line.has("key") || line.has("keyHex"));
         boolean event = verb == Verb.INSERT || verb == Verb.RETRACT;
         message.clear().op(keyedAdvance ? Op.ADVANCE_KEY : Op.valueOf(verb.name()));
         if (event || keyedAdvance) {
@@ -109,15 +111,16 @@ final class Replay<R extends Row> {
     }
 
     private void readKey(TraceLine line) {
-        Object key = line.value("key");
+        Object key = line.has("keyHex") ? line.text("keyHex") : line.value("key");
         if (key instanceof Long number) {
             message.key(number.longValue());
         } else if (key instanceof String) {
-            message.key(line.text("key"));
+            byte[] bytes = line.bytes("key");
+            message.key(bytes, 0, bytes.length);
         } else {
             throw line.wrong("key", "a string or a 64-bit integer", key);
         }
-        if (keyType != null && keyType != key.getClass()) {
+        if (keyType != null && keyType != key.getClass() && !keysMayDiffer) {
             throw line.wrong("key", (keyType == Long.class ? "an integer" : "a string") + " like those before it", key);
         }
         keyType = key.getClass();

@@ -112,16 +112,22 @@ final class TraceLine {
     }
 
     byte[] payload() {
-        if (!has("payloadHex")) {
-            return has("payload") ? text("payload").getBytes(UTF_8) : new byte[0];
+        return bytes("payload");
+    }
+
+    /** The text under a name, or the bytes under that name with Hex added; none if both are absent. */
+    byte[] bytes(String name) {
+        String hex = name + "Hex";
+        if (!has(hex)) {
+            return has(name) ? text(name).getBytes(UTF_8) : new byte[0];
         }
-        if (has("payload")) {
-            throw error("give either \"payload\" or \"payloadHex\", not both");
+        if (has(name)) {
+            throw error("give either \"" + name + "\" or \"" + hex + "\", not both");
         }
         try {
-            return HexFormat.of().parseHex(text("payloadHex"));
+            return HexFormat.of().parseHex(text(hex));
         } catch (IllegalArgumentException e) {
-            throw wrong("payloadHex", "pairs of hexadecimal digits", value("payloadHex"));
+            throw wrong(hex, "pairs of hexadecimal digits", value(hex));
         }
     }
 

@@ -7,6 +7,11 @@ import java.io.IOException;
 
 /** The part of the trace format that is one operator's own. Implementations hold no state: all shards share one. */
 interface TraceOperator<R extends Row> {
+    /** The operator that reads and writes the trace with this plan. */
+    default TraceOperator<R> forTrace(TraceLine planLine) {
+        return this;
+    }
+
     /** Builds the plan; {@link TracePlans#readCommonSettings} reads the settings that all operators have. */
     Plan<R> plan(TraceLine line);
 

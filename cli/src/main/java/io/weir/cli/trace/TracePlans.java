@@ -4,6 +4,7 @@ import io.weir.Dedup;
 import io.weir.Plan;
 import io.weir.WatermarkMode;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** The settings of a plan line that all operators share. */
 final class TracePlans {
@@ -15,6 +16,10 @@ final class TracePlans {
         line.optionalNumber("maxJump").ifPresent(builder::maxJump);
         line.optionalChoice("watermarks", WatermarkMode.class).ifPresent(builder::watermarks);
         line.optionalChoice("dedup", Dedup.class).ifPresent(builder::dedup);
+        line.optionalChoice("timeUnit", TimeUnit.class).ifPresent(builder::timeUnit);
+        if (line.has("maxPayloadBytes")) {
+            builder.maxPayloadBytes(line.asInt("maxPayloadBytes", line.value("maxPayloadBytes")));
+        }
         return builder;
     }
 

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a trace one line at a time, never further ahead than it must. */
 final class TraceReader {
-    // Both are well past what a valid line can need: the longest payload, and the longest list of dependencies.
-    private static final int MAX_STRING_CHARS = 1 << 20;
+    // Both are past what a valid line can need: the longest payload, and the longest list of dependencies.
+    private static final int MAX_STRING_CHARS = 33 << 20;
 
     private static final int MAX_TOKENS = 1 << 14;
 

@@ -61,7 +61,7 @@ final class TraceWriter {
         if (key.isLong()) {
             json.writeNumberField("key", key.asLong());
         } else {
-            json.writeStringField("key", key.toText());
+            bytes("key", key);
         }
     }
 
@@ -73,12 +73,16 @@ final class TraceWriter {
     }
 
     void payload(Bytes payload) throws IOException {
-        byte[] bytes = payload.toByteArray();
+        bytes("payload", payload);
+    }
+
+    private void bytes(String name, Bytes content) throws IOException {
+        byte[] bytes = content.toByteArray();
         String text = new String(bytes, UTF_8);
         if (Arrays.equals(bytes, text.getBytes(UTF_8))) {
-            json.writeStringField("payload", text);
+            json.writeStringField(name, text);
         } else {
-            json.writeStringField("payloadHex", HexFormat.of().formatHex(bytes));
+            json.writeStringField(name + "Hex", HexFormat.of().formatHex(bytes));
         }
     }
 

@@ -22,7 +22,19 @@ final class WindowTrace implements TraceOperator<WindowRow> {
             Aggregate.last(0));
 
     @Override
+    public TraceOperator<WindowRow> forTrace(TraceLine planLine) {
+        return planLine.has("aggregates") ? new ColumnsWindowTrace() : this;
+    }
+
+    @Override
     public Window plan(TraceLine line) {
+        Window.Builder builder = readShape(line);
+        AGGREGATES.forEach(builder::aggregate);
+        return builder.columns(ValueType.LONG).build();
+    }
+
+    /** Reads all but the columns and the aggregates. */
+    static Window.Builder readShape(TraceLine line) {
         Window.Builder builder = TracePlans.readCommonSettings(line, Window.builder());
         switch (line.choice("kind", TraceLine.byWord(WindowKind.class))) {
             case TUMBLING -> builder.tumbling(line.number("size"));
@@ -31,10 +43,7 @@ final class WindowTrace implements TraceOperator<WindowRow> {
         }
         line.optionalNumber("offset").ifPresent(builder::offset);
         line.optionalChoice("emit", Emit.class).ifPresent(builder::emit);
-        AGGREGATES.forEach(builder::aggregate);
-        return builder.columns(ValueType.LONG)
-                .sources(TracePlans.sources(line, 1)[0])
-                .build();
+        return builder.sources(TracePlans.sources(line, 1)[0]);
     }
 
     @Override
@@ -54,9 +63,7 @@ final class WindowTrace implements TraceOperator<WindowRow> {
     @Override
     public void writeRow(WindowRow row, TraceWriter out) throws IOException {
         JsonGenerator json = out.json();
-        out.rowHead(row);
-        json.writeNumberField("start", row.start());
-        json.writeNumberField("end", row.end());
+        writeBounds(row, out);
         for (int i = 0; i < AGGREGATES.size(); i++) {
             json.writeFieldName(TraceLine.word(AGGREGATES.get(i).kind()));
             if (row.hasValue(i)) {
@@ -65,5 +72,11 @@ final class WindowTrace implements TraceOperator<WindowRow> {
                 json.writeNull();
             }
         }
+    }
+
+    static void writeBounds(WindowRow row, TraceWriter out) throws IOException {
+        out.rowHead(row);
+        out.json().writeNumberField("start", row.start());
+        out.json().writeNumberField("end", row.end());
     }
 }
