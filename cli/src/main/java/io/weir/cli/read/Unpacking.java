@@ -100,9 +100,17 @@ final class Unpacking {
     }
 
     private static String peek(PushbackInputStream stream) throws IOException {
-        byte[] first = stream.readNBytes(MAGIC_BYTES);
-        stream.unread(first);
-        return new String(first, ISO_8859_1);
+        String first = "";
+        // A whole line of plain text is no mark of any format, and a live input may send nothing more for long.
+        while (first.length() < MAGIC_BYTES && !first.matches("[ -~]+\r?\n")) {
+            int next = stream.read();
+            if (next < 0) {
+                break;
+            }
+            first += (char) next;
+        }
+        stream.unread(first.getBytes(ISO_8859_1));
+        return first;
     }
 
     private static InputStream onlyFileOf(Input input, InputStream packed) throws IOException {

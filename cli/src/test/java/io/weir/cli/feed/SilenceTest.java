@@ -21,7 +21,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(60)
+@Timeout(30)
 class SilenceTest extends InFolder {
     private static final String ORDERS = "t\n10\n2000\n90000\n";
     private static final String OUTER = " --time t --time-unit ms --between 0,5 --lateness 0 --type left";

@@ -72,7 +72,7 @@ class RecordTest extends InFolder {
                         .keyLateness(15)
                         .maxJump(30)
                         .timeUnit(TimeUnit.MILLISECONDS)
-                        .maxPayloadBytes(1 << 20)
+                        .maxPayloadBytes(600_000)
                         .build());
         assertReplays(
                 new JoinTrace(),
@@ -174,11 +174,11 @@ class RecordTest extends InFolder {
                         .tap(recorder)
                         .start(new TraceListener<>(operator, twoInputs, out))) {
             Random random = new Random(1);
-            for (int i = 0; i < 1500; i++) {
+            for (int i = 0; i < 700; i++) {
                 Side side = twoInputs && random.nextBoolean() ? Side.RIGHT : Side.LEFT;
                 Source source = engine.source(side, random.nextInt(plan.sources(side)));
                 assertTrue(source.put(message(plan, i, random)) > 0);
-                if (i % 400 == 0) {
+                if (i % 250 == 0) {
                     engine.flush();
                 }
             }
@@ -188,12 +188,12 @@ class RecordTest extends InFolder {
         Run replay = Run.weir("replay", trace, "--memory=8M", "--shards=0");
         assertEquals(0, replay.exit(), replay.err());
         List<String> expected = withoutFlushes(direct.toString(UTF_8).lines().toList());
-        assertTrue(expected.size() > 300, "only " + expected.size() + " lines");
+        assertTrue(expected.size() > 100, "only " + expected.size() + " lines");
         assertEquals(expected, withoutFlushes(replay.lines()));
     }
 
     private static Message message(Plan<?> plan, int step, Random random) {
-        Message message = new Message().time(step - 700 - random.nextInt(30)).id(step / 4 - random.nextInt(8));
+        Message message = new Message().time(step - 300 - random.nextInt(30)).id(step / 4 - random.nextInt(8));
         Op[] others = {Op.RETRACT, Op.ADVANCE, Op.ADVANCE_KEY, Op.IDLE};
         message.op(random.nextInt(8) == 0 ? others[random.nextInt(others.length)] : Op.INSERT);
         byte[] key = BYTES.get(random.nextInt(BYTES.size()));

@@ -1,5 +1,6 @@
 package io.weir.conformance.harness;
 
+import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.weir.Dedup;
@@ -45,6 +46,9 @@ public interface Adapter<R extends Row> {
         plan.number("lateness").ifPresent(builder::lateness);
         plan.number("keyLateness").ifPresent(builder::keyLateness);
         plan.number("maxJump").ifPresent(builder::maxJump);
+        if (plan.settings().get("timeUnit") instanceof String unit) {
+            builder.timeUnit(constant(TimeUnit.class, unit));
+        }
         return builder.watermarks(plan.isManual() ? WatermarkMode.MANUAL : WatermarkMode.EVENTS)
                 .dedup(constant(Dedup.class, plan.dedup()));
     }

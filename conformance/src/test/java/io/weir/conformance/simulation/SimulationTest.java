@@ -47,6 +47,12 @@ class SimulationTest {
                 "snapshots with messages behind the barrier",
                 "restarts on another number of shards",
                 "offers that met back-pressure",
+                "events held back",
+                "events rate-limited",
+                "events rejected",
+                "changes of the degrade level",
+                "idle timeouts",
+                "heartbeats",
                 "messages refused as full")) {
             assertTrue(simulator.census().count(covered) > 0, "there were no " + covered);
         }

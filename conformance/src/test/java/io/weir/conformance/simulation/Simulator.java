@@ -39,6 +39,13 @@ public final class Simulator {
             } catch (RuntimeException | AssertionError failure) {
                 return Optional.of(explain(scenario, failure));
             }
+            try {
+                if (next % FlowWorld.SEEDS_APART == 0) {
+                    FlowWorld.simulate(scenario, census);
+                }
+            } catch (RuntimeException | AssertionError failure) {
+                return Optional.of(new AssertionError("seed " + seed + " fails under flow control", failure));
+            }
         }
         return Optional.empty();
     }

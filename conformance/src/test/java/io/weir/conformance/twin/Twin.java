@@ -143,6 +143,16 @@ public abstract class Twin {
         return clamp(watermarks.streamFrontier().subtract(progressDelay()));
     }
 
+    /** The watermark of a step's source; the least {@code long} if it has none yet. */
+    public long sourceWatermark(Step step) {
+        return clamp(watermarks.ofSource(step));
+    }
+
+    /** Whether a step's source is more than a span ahead of some active source. */
+    public boolean isAhead(Step step, long span) {
+        return watermarks.lead(step).compareTo(big(span)) > 0;
+    }
+
     private Optional<Reason> judge(Step step, boolean noRoom) {
         if (step.kind() == Step.Kind.ADVANCE_KEY) {
             return noRoom ? Optional.of(Reason.FULL) : Optional.empty();

@@ -90,6 +90,18 @@ final class Watermarks {
     }
 
     /** The part of the frontier that all keys share. */
+    BigInteger ofSource(Step step) {
+        return sourceOf(step).watermark;
+    }
+
+    /** How far the step's source is ahead of the slowest active one. */
+    BigInteger lead(Step step) {
+        return allSources.stream()
+                .filter(other -> !other.idle && !other.finished)
+                .map(other -> ofSource(step).subtract(other.watermark))
+                .reduce(BigInteger.ZERO, BigInteger::max);
+    }
+
     BigInteger streamFrontier() {
         if (areFinished(allSources)) {
             return END;

@@ -16,6 +16,7 @@ final class TokenBucket {
     private final int burst;
     private double level;
     private long readAtNs;
+    private long askedAtNs;
     private int uncharged;
     private int inHand;
 
@@ -28,28 +29,28 @@ final class TokenBucket {
     }
 
     boolean hasToken() {
-        return inHand > 0 || draw();
+        if (inHand > 0) {
+            return true;
+        }
+        askedAtNs = clock.getAsLong();
+        return levelAt(askedAtNs) >= 1;
     }
 
+    /** Uses the token that the last call of {@link #hasToken} found. */
     void take() {
-        inHand--;
+        if (inHand > 0) {
+            inHand--;
+            return;
+        }
+        double available = levelAt(askedAtNs);
+        readAtNs = askedAtNs;
+        level = available - 1;
+        inHand = (int) Math.min(LARGEST_BATCH, Math.max(1, available / 16)) - 1;
+        uncharged = inHand;
     }
 
     boolean isEmpty() {
         return inHand == 0 && levelAt(clock.getAsLong()) < 1;
-    }
-
-    private boolean draw() {
-        long now = clock.getAsLong();
-        double available = levelAt(now);
-        if (available < 1) {
-            return false;
-        }
-        readAtNs = Math.max(0, now - readAtNs) + readAtNs;
-        inHand = (int) Math.min(LARGEST_BATCH, Math.max(1, available / 16));
-        uncharged = inHand - 1;
-        level = available - 1;
-        return true;
     }
 
     private double levelAt(long now) {
