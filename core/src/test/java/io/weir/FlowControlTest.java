@@ -38,9 +38,8 @@ class FlowControlTest {
 
     @Test
     void aBucketAllowsItsBurstAndThenItsRate() throws InterruptedException {
-        Engine engine = start(FlowControl.builder()
-                .rateLimit(RateLimit.of(10, 5))
-                .rateLimit(Side.RIGHT, 0, RateLimit.of(1, 2)));
+        Engine engine = start(
+                FlowControl.builder().rateLimit(RateLimit.of(10, 5)).rateLimit(Side.RIGHT, 0, RateLimit.of(1, 2)));
         assertEquals(5, offerUntilTurnedAway(left(engine), Source.RATE_LIMITED));
         assertEquals(2, offerUntilTurnedAway(right(engine), Source.RATE_LIMITED));
         assertTrue(left(engine).advance(0) > 0, "a control message needs no token");
@@ -72,7 +71,9 @@ class FlowControlTest {
                 .idleTimeout(SECOND)
                 .heartbeat(SECOND));
         for (int i = 0; i < 100_000; i++) {
-            assertTrue((i % 2 == 0 ? left(engine) : right(engine)).put(message.key(i).time(i)) > 0);
+            assertTrue((i % 2 == 0 ? left(engine) : right(engine))
+                            .put(message.key(i).time(i))
+                    > 0);
         }
         assertTrue(clockReadings < 2_000, clockReadings + " readings");
     }
@@ -102,7 +103,8 @@ class FlowControlTest {
 
     @Test
     void aRestoredEngineKnowsWhoLeads(@TempDir Path folder) throws Exception {
-        FlowControl flow = FlowControl.builder().holdBack(10).holdBackShare(0.001).build();
+        FlowControl flow =
+                FlowControl.builder().holdBack(10).holdBackShare(0.001).build();
         Engine first = builder(flow).start(row -> {});
         right(first).advance(1_000);
         first.snapshot(folder.resolve("snapshot"), Map.of());
@@ -125,7 +127,8 @@ class FlowControlTest {
 
     @Test
     void waitingForATokenIsNotSilence() {
-        Engine engine = start(FlowControl.builder().rateLimit(RateLimit.of(0.1, 1)).idleTimeout(SECOND));
+        Engine engine =
+                start(FlowControl.builder().rateLimit(RateLimit.of(0.1, 1)).idleTimeout(SECOND));
         offerUntilTurnedAway(left(engine), Source.RATE_LIMITED);
         pass(10_900, engine);
         assertEquals(List.of("RIGHT IDLE"), tapped);
@@ -194,7 +197,8 @@ class FlowControlTest {
                 })
                 .start(row -> {});
         assertEquals(Source.FAILED, left(engine).offer(message));
-        assertSame(cause, assertThrows(EngineFailedException.class, engine::close).getCause());
+        assertSame(
+                cause, assertThrows(EngineFailedException.class, engine::close).getCause());
     }
 
     @Test
@@ -213,13 +217,15 @@ class FlowControlTest {
 
     @Test
     void settingsThatCannotWorkAreRefusedByName() {
-        LocalEngine.Builder<ReorderRow> bare = LocalEngine.builder(Reorder.builder().build());
+        LocalEngine.Builder<ReorderRow> bare =
+                LocalEngine.builder(Reorder.builder().build());
         Map.of(
                         "lateness", FlowControl.builder().holdBack(1),
                         "timeUnit", FlowControl.builder().heartbeat(SECOND),
                         "needs a ring", FlowControl.builder().overload(OverloadPolicy.SHAPE, SECOND),
                         "no source 1", FlowControl.builder().rateLimit(Side.LEFT, 1, RateLimit.of(1, 1)))
-                .forEach((words, flow) -> assertRefused(words, () -> bare.flowControl(flow.build()).start(row -> {})));
+                .forEach((words, flow) -> assertRefused(
+                        words, () -> bare.flowControl(flow.build()).start(row -> {})));
         assertRefused("holdBack", () -> FlowControl.builder().holdBack(-1));
         assertRefused("holdBackShare", () -> FlowControl.builder().holdBackShare(Double.NaN));
         assertRefused("overloadMarks", () -> FlowControl.builder().overloadMarks(0.5, 0.5));

@@ -1,8 +1,5 @@
 package io.weir.ring;
 
-import io.weir.Listener;
-import io.weir.ReorderRow;
-import io.weir.Refusal;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -13,18 +10,20 @@ import com.sun.management.ThreadMXBean;
 import io.weir.Engine;
 import io.weir.EngineFailedException;
 import io.weir.FlowControl;
+import io.weir.Listener;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.OverloadPolicy;
 import io.weir.RateLimit;
+import io.weir.Refusal;
 import io.weir.Reorder;
+import io.weir.ReorderRow;
 import io.weir.Source;
 import io.weir.trace.TraceRecorder;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -54,7 +53,8 @@ class FlowControlThreadsTest {
     @Test
     void theEnginesOwnThreadReleasesTheLastRowAndEndsWithTheEngine() throws InterruptedException {
         BlockingQueue<Long> rows = new LinkedBlockingQueue<>();
-        FlowControl flow = FlowControl.builder().idleTimeout(SHORT).heartbeat(SHORT).build();
+        FlowControl flow =
+                FlowControl.builder().idleTimeout(SHORT).heartbeat(SHORT).build();
         try (Engine engine = builder(flow).start(shard -> row -> rows.add(row.id()))) {
             engine.source(0).put(new Message().time(5).id(7));
             assertEquals(7, rows.take());
@@ -80,7 +80,8 @@ class FlowControlThreadsTest {
     @Test
     void aStuckListenerEndsInRejectionAndTheRecoveryNeedsNoSender() throws InterruptedException {
         Semaphore stuck = new Semaphore(0);
-        FlowControl flow = FlowControl.builder().overload(OverloadPolicy.REJECT, SHORT).build();
+        FlowControl flow =
+                FlowControl.builder().overload(OverloadPolicy.REJECT, SHORT).build();
         Reorder plan = Reorder.builder().lateness(0).build();
         try (Engine engine = RingEngine.builder(plan)
                 .memory(1 << 20)
@@ -128,7 +129,10 @@ class FlowControlThreadsTest {
             List<Callable<Long>> work = IntStream.range(0, 3)
                     .<Callable<Long>>mapToObj(index -> () -> {
                         for (long id = index; id < 15_000; id += 3) {
-                            byPosition.put(engine.source(index).put(new Message().time(id).id(id)), id);
+                            byPosition.put(
+                                    engine.source(index)
+                                            .put(new Message().time(id).id(id)),
+                                    id);
                         }
                         return engine.source(index).finish();
                     })
@@ -145,7 +149,8 @@ class FlowControlThreadsTest {
     @Test
     void aListenerMayNotTickAndThatFailsTheEngineInsteadOfHangingIt() throws InterruptedException {
         AtomicReference<Engine> self = new AtomicReference<>();
-        self.set(builder(FlowControl.builder().idleTimeout(SHORT).build()).start(shard -> row -> self.get().tick()));
+        self.set(builder(FlowControl.builder().idleTimeout(SHORT).build())
+                .start(shard -> row -> self.get().tick()));
         self.get().source(0).put(new Message());
         Exception failure = assertThrows(EngineFailedException.class, self.get()::finish);
         assertInstanceOf(IllegalStateException.class, failure.getCause());
@@ -177,7 +182,8 @@ class FlowControlThreadsTest {
                 long before = allocatedBy(threads, meter);
                 for (int i = 0; i < 30_000; i++) {
                     int index = i / 2000 % 3;
-                    long result = engine.source(index).put(message.time(next[index] * 10).id(i));
+                    long result = engine.source(index)
+                            .put(message.time(next[index] * 10).id(i));
                     next[index] += result == Source.HELD ? 0 : 1;
                     engine.tick();
                 }

@@ -30,6 +30,7 @@ public final class Experiments {
         all.put("service", new ServiceTime());
         all.put("stall", new Stall());
         all.put("shards", new HeaderCost());
+        all.put("flow", new FlowCost());
         all.put("csv", new CsvJoin());
         all.put("epsilon", new Epsilon());
         return all;

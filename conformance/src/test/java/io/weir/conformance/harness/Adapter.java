@@ -1,6 +1,5 @@
 package io.weir.conformance.harness;
 
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.weir.Dedup;
@@ -14,6 +13,7 @@ import io.weir.conformance.trace.Output;
 import io.weir.conformance.trace.Step;
 import io.weir.conformance.trace.TracePlan;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** All that the harness needs to know about one operator: how its plan, content and rows look in the API. */

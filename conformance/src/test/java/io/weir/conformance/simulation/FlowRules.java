@@ -117,7 +117,10 @@ final class FlowRules {
             return;
         }
         tickedAt = clock.getAsLong();
-        boolean calm = !troubledSinceTick && !inPut && !answers.containsKey(Source.BACK_PRESSURED) && counters.queueDepth() < counters.queueCapacity();
+        boolean calm = !troubledSinceTick
+                && !inPut
+                && !answers.containsKey(Source.BACK_PRESSURED)
+                && counters.queueDepth() < counters.queueCapacity();
         for (Account account : accounts.values()) {
             boolean plain = calm && !account.spokeSinceTick && !account.turnedAway && account.active;
             account.plainSilenceMs = plain && !account.wokenByHeartbeat ? account.plainSilenceMs + elapsedMs : 0;

@@ -1,6 +1,5 @@
 package io.weir.conformance.simulation;
 
-import io.weir.Op;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -9,6 +8,7 @@ import io.weir.Engine;
 import io.weir.FlowControl;
 import io.weir.Listener;
 import io.weir.Message;
+import io.weir.Op;
 import io.weir.OverloadPolicy;
 import io.weir.Reorder;
 import io.weir.ReorderRow;
@@ -56,7 +56,9 @@ class SustainedOverloadTest {
     void shapingKeepsTheRingShortAndTheShardBusy() {
         Counters counters = overload(OverloadPolicy.SHAPE);
         assertEquals(answers.get(Source.RATE_LIMITED), counters.rateLimited());
-        assertEquals(List.of(Source.RATE_LIMITED, 0L), settledAnswers.keySet().stream().sorted().toList());
+        assertEquals(
+                List.of(Source.RATE_LIMITED, 0L),
+                settledAnswers.keySet().stream().sorted().toList());
         assertEquals(RING_SLOTS / 4, greatestSettledDepth);
         assertEquals(1.0 * MINUTE_US / ROW_US, taken.cardinality(), RING_SLOTS);
     }
@@ -65,7 +67,9 @@ class SustainedOverloadTest {
     void rejectingShedsTheExcessAndNeverBlocks() {
         Counters counters = overload(OverloadPolicy.REJECT);
         assertEquals(answers.get(Source.REJECTED), counters.rejected());
-        assertEquals(List.of(Source.REJECTED, 0L), settledAnswers.keySet().stream().sorted().toList());
+        assertEquals(
+                List.of(Source.REJECTED, 0L),
+                settledAnswers.keySet().stream().sorted().toList());
         assertEquals(RING_SLOTS * 3 / 4, greatestSettledDepth);
         assertEquals(1.0 * MINUTE_US / ROW_US, taken.cardinality(), RING_SLOTS);
     }
@@ -104,7 +108,7 @@ class SustainedOverloadTest {
         }
         assertEquals(0, counters.overloadLevel(), "the level, once nobody has sent for long");
         long fillingUs = RING_SLOTS * 3 / 4 * ROW_US;
-        assertEquals(1.0 * (fillingUs + AFTER_US), onsetUs, SECOND_US / 2.0, "when the policy set in");
+        assertEquals(1.0 * (fillingUs + AFTER_US), (double) onsetUs, SECOND_US / 2.0, "when the policy set in");
         assertTrue(counters.peakMemoryBytes() <= earlyPeakBytes * 1.1, "memory rose from " + earlyPeakBytes);
 
         assertTrue(engine.source(0).offer(new Message().op(Op.FINISH)) > 0);
@@ -122,7 +126,8 @@ class SustainedOverloadTest {
         answers.merge(Math.min(result, 0), 1L, Long::sum);
         if (nowUs > SETTLED_US) {
             settledAnswers.merge(Math.min(result, 0), 1L, Long::sum);
-            greatestSettledDepth = Math.max(greatestSettledDepth, engine.counters().queueDepth());
+            greatestSettledDepth =
+                    Math.max(greatestSettledDepth, engine.counters().queueDepth());
         }
     }
 

@@ -63,17 +63,20 @@ class HoldBackTest implements IdleStrategy, Listener<JoinRow> {
         assertTrue(counters.refused(Reason.FULL) > 10_000);
     }
 
-    private Counters join(FlowControl flow, int shards, int capKib, int payloadBytes, int keys, int events, JoinType type)
+    private Counters join(
+            FlowControl flow, int shards, int capKib, int payloadBytes, int keys, int events, JoinType type)
             throws InterruptedException {
         Join plan = Join.builder().between(0, 0).type(type).lateness(2).build();
         Ring ring = new Ring(RING_SLOTS, plan.maxPayloadBytes(), true, () -> this);
-        ShardedEngine bare = new ShardedEngine(plan, ring, Shard.open(plan, capKib * 1024L, null, shards, shard -> this));
+        ShardedEngine bare =
+                new ShardedEngine(plan, ring, Shard.open(plan, capKib * 1024L, null, shards, shard -> this));
         drivers = bare.drivers();
         try (Engine engine = new GateSettings(plan, flow, System::nanoTime, List.of()).around(bare)) {
             Message message = new Message().payload(new byte[payloadBytes]);
             int left = 0;
             for (int right = 0; right < events; right++) {
-                while (left < events && put(engine, Side.LEFT, message.key(left % keys).time(left)) != Source.HELD) {
+                while (left < events
+                        && put(engine, Side.LEFT, message.key(left % keys).time(left)) != Source.HELD) {
                     left++;
                 }
                 assertTrue(put(engine, Side.RIGHT, message.key(right % keys).time(right)) > 0, "the slowest was held");
