@@ -17,12 +17,16 @@ import io.weir.Reason;
 import io.weir.Side;
 import io.weir.SnapshotException;
 import io.weir.SnapshotException.Problem;
+import io.weir.internal.snapshot.KeySink;
+import io.weir.internal.snapshot.SnapshotReader;
 import io.weir.local.FileSpill;
 import io.weir.local.LocalEngine;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +34,7 @@ import java.util.Map;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 class SnapshotTest {
@@ -91,10 +96,10 @@ class SnapshotTest {
     @Test
     void everyTruncationAndEveryFlippedBitIsDetected() throws Exception {
         byte[] whole = Files.readAllBytes(file);
-        for (int length = 0; length <= whole.length + 1; length++) {
-            if (length != whole.length) {
-                assertDamaged(Arrays.copyOf(whole, length));
-            }
+        Files.write(file, Arrays.copyOf(whole, whole.length + 1));
+        assertRefused(PLAN, Problem.DAMAGED, "past its digest");
+        for (int length = 0; length < whole.length; length++) {
+            assertDamaged(Arrays.copyOf(whole, length));
         }
         for (int bit = 0; bit < whole.length * Byte.SIZE; bit++) {
             byte[] flipped = whole.clone();
@@ -109,6 +114,45 @@ class SnapshotTest {
         bytes[bytes.length - 1]++;
         Files.write(file, bytes);
         assertRefused(PLAN, Problem.DAMAGED, "digest");
+    }
+
+    @Test
+    void aWholeChunkThatIsMissingOrRepeatedIsFoundBeforeItIsMisread() throws Exception {
+        try (Engine engine = start(PLAN, null)) {
+            for (int id = 0; id < 10_000; id++) {
+                send(engine, Side.LEFT, id, id);
+            }
+            engine.snapshot(file, Map.of());
+        }
+        heard.clear();
+        byte[] whole = Files.readAllBytes(file);
+        int second = 16 + 8 + ByteBuffer.wrap(whole).getInt(16);
+        int third = second + 8 + ByteBuffer.wrap(whole).getInt(second);
+        for (int[] splice : new int[][] {{second, third}, {third, second}}) {
+            Files.write(file, Arrays.copyOf(whole, splice[0]));
+            Files.write(file, Arrays.copyOfRange(whole, splice[1], whole.length), StandardOpenOption.APPEND);
+            assertRefused(PLAN, Problem.DAMAGED, "checksum");
+        }
+    }
+
+    @Test
+    void offsetsComeBackExactlyOrAreRefused() throws Exception {
+        Map<String, String> offsets = Map.of("", "", "\uD83D\uDE00\0", "é".repeat(100_000));
+        try (Engine engine = start(PLAN, null)) {
+            engine.snapshot(file, offsets);
+            assertThrows(IllegalArgumentException.class, () -> engine.snapshot(file, Map.of("half", "\uD83D")));
+        }
+        assertEquals(offsets, Snapshot.read(file).offsets());
+    }
+
+    @Test
+    void whatACrashLeftBehindIsOverwrittenByTheNextSnapshot() throws Exception {
+        Path partial = Files.write(directory.resolve("state.weir.partial"), new byte[100_000]);
+        try (Engine engine = start(PLAN, file)) {
+            engine.snapshot(file, Map.of("orders", "18"));
+        }
+        assertEquals(Map.of("orders", "18"), Snapshot.read(file).offsets());
+        assertFalse(Files.exists(partial));
     }
 
     @Test
@@ -164,11 +208,10 @@ class SnapshotTest {
         }
     }
 
-    private void assertDamaged(byte[] bytes) throws IOException {
-        Files.write(file, bytes);
+    private static void assertDamaged(byte[] bytes) {
+        Executable read = () -> SnapshotReader.read(new ByteArrayInputStream(bytes), header -> KeySink.NONE);
         assertEquals(
-                Problem.DAMAGED,
-                assertThrows(SnapshotException.class, () -> Snapshot.read(file)).problem());
+                Problem.DAMAGED, assertThrows(SnapshotException.class, read).problem());
     }
 
     private void assertRefused(Join plan, Problem problem, String cause) {

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.zip.CRC32C;
 
 /** Reads what a {@link ChunkWriter} wrote, and no byte more. Nothing of a chunk is used before its checksum holds. */
 final class ChunkReader {
@@ -17,6 +18,7 @@ final class ChunkReader {
 
     private final InputStream in;
     private final MessageDigest digest = Format.newDigest();
+    private final CRC32C checksum = new CRC32C();
     private final ByteBuffer chunk = ByteBuffer.allocate(Format.CHUNK_BYTES + 2 * Integer.BYTES);
     private final int version;
     private long position;
@@ -132,7 +134,7 @@ final class ChunkReader {
     }
 
     private void verify(int length) {
-        if (chunk.getInt(length) != Format.checksum(chunk.array(), length)) {
+        if (chunk.getInt(length) != Format.checksum(checksum, chunk.array(), length)) {
             throw Format.damaged("the checksum before byte " + position + " does not match");
         }
         digest.update(chunk.array(), 0, length + Integer.BYTES);

@@ -7,11 +7,13 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.zip.CRC32C;
 
 /** Writes numbers and strings as checksummed chunks, between a preamble and a digest. No number spans two chunks. */
 final class ChunkWriter {
     private final OutputStream out;
     private final MessageDigest digest = Format.newDigest();
+    private final CRC32C checksum = new CRC32C();
     private final ByteBuffer chunk = ByteBuffer.allocate(Format.CHUNK_BYTES + 2 * Integer.BYTES);
 
     ChunkWriter(OutputStream out) throws IOException {
@@ -89,7 +91,7 @@ final class ChunkWriter {
     }
 
     private void emit() throws IOException {
-        chunk.putInt(Format.checksum(chunk.array(), chunk.position()));
+        chunk.putInt(Format.checksum(checksum, chunk.array(), chunk.position()));
         digest.update(chunk.array(), 0, chunk.position());
         out.write(chunk.array(), 0, chunk.position());
         chunk.position(Integer.BYTES);

@@ -36,10 +36,13 @@ final class Format {
         }
     }
 
-    static int checksum(byte[] bytes, int length) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes, 0, length);
-        return (int) crc.getValue();
+    /**
+     * Extends the checksum of all chunks so far by one more. A chunk that is missing, repeated or out of place is then
+     * found where it is, before anything misreads it.
+     */
+    static int checksum(CRC32C soFar, byte[] bytes, int length) {
+        soFar.update(bytes, 0, length);
+        return (int) soFar.getValue();
     }
 
     static SnapshotException damaged(String cause) {

@@ -10,12 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A snapshot on its way to a file. It is written under a name ending in {@code .partial}, and takes the real name only
  * once it is whole and on disk, so a crash at any point leaves the old file or the new.
  */
 public final class SnapshotFile implements Closeable {
+    /** Two snapshots that shared a partial file would mix their bytes, and then replace the good one. */
+    private static final Set<Path> BEING_WRITTEN = ConcurrentHashMap.newKeySet();
+
     private final Path file;
     private final Path partial;
 
@@ -27,8 +32,16 @@ public final class SnapshotFile implements Closeable {
     public SnapshotFile(Path file, Plan<?> plan, Map<String, String> offsets) throws IOException {
         Map<String, String> checked = SnapshotWriter.checkOffsets(offsets);
         this.file = file.toAbsolutePath();
-        partial = this.file.resolveSibling(this.file.getFileName() + ".partial");
-        stream = new FileOutputStream(partial.toFile());
+        partial = this.file.resolveSibling("").toRealPath().resolve(this.file.getFileName() + ".partial");
+        if (!BEING_WRITTEN.add(partial)) {
+            throw new IOException("another snapshot is being written to " + file);
+        }
+        try {
+            stream = new FileOutputStream(partial.toFile());
+        } catch (IOException | RuntimeException e) {
+            BEING_WRITTEN.remove(partial);
+            throw e;
+        }
         writer = new SnapshotWriter(stream, plan, checked);
     }
 
@@ -61,10 +74,10 @@ public final class SnapshotFile implements Closeable {
     /** Removes what was written, unless it was committed. */
     @Override
     public void close() throws IOException {
-        try {
+        try (Closeable removal = () -> Files.deleteIfExists(partial)) {
             stream.close();
         } finally {
-            Files.deleteIfExists(partial);
+            BEING_WRITTEN.remove(partial);
         }
     }
 }

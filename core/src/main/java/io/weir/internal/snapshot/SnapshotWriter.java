@@ -1,5 +1,7 @@
 package io.weir.internal.snapshot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.weir.Plan;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.WatermarkState;
@@ -36,6 +38,10 @@ public final class SnapshotWriter {
             if (Math.max(name.length(), value.length()) > Format.MOST_STRING_BYTES / 3) {
                 throw new IllegalArgumentException("the name and the value of an offset may each have at most "
                         + Format.MOST_STRING_BYTES / 3 + " characters");
+            }
+            if (!UTF_8.newEncoder().canEncode(name) || !UTF_8.newEncoder().canEncode(value)) {
+                throw new IllegalArgumentException(
+                        "the offset " + name + " has half of a surrogate pair, which would not be read back");
             }
         });
         return Collections.unmodifiableMap(new TreeMap<>(offsets));
