@@ -26,8 +26,19 @@ final class Lifecycle {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Cursored cursor;
 
-    Lifecycle(Cursored cursor) {
+    /** Null with several producers, whose claim of a slot is a fence. */
+    private final @Nullable SenderFence fence;
+
+    Lifecycle(Cursored cursor, boolean singleProducer) {
         this.cursor = cursor;
+        this.fence = singleProducer ? new SenderFence() : null;
+    }
+
+    /** A thread must call this before it first sends. */
+    void enrolSender() {
+        if (fence != null) {
+            fence.enrol();
+        }
     }
 
     boolean isOpen() {
@@ -43,9 +54,13 @@ final class Lifecycle {
         return state.get();
     }
 
-    /** Turns new messages away. Shards stand still until the end is {@linkplain #fixEnd fixed}. */
+    /** Turns new messages away, and fixes the end. Shards stand still in between. */
     void close() {
         state.compareAndSet(OPEN, Source.CLOSED);
+        if (fence != null) {
+            fence.fenceOthers();
+        }
+        fixEnd();
     }
 
     /** Stops the ring for good. The first cause is the one that is reported. */
@@ -55,7 +70,7 @@ final class Lifecycle {
     }
 
     /** The last slot that shards will read. Call it only once the ring is not open. */
-    long fixEnd() {
+    private long fixEnd() {
         end.compareAndSet(UNFIXED, cursor.getCursor());
         return end.get();
     }

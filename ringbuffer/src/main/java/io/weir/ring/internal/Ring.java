@@ -43,7 +43,7 @@ public final class Ring implements Backlog {
         this.sequencer =
                 singleProducer ? new SingleProducerSequencer(slots, unused) : new MultiProducerSequencer(slots, unused);
         this.codec = new SlotCodec(slots, maxPayloadBytes);
-        this.lifecycle = new Lifecycle(sequencer);
+        this.lifecycle = new Lifecycle(sequencer, singleProducer);
         this.singleProducer = singleProducer;
         this.idleStrategy = ThreadLocal.withInitial(idleStrategies);
     }
@@ -58,10 +58,6 @@ public final class Ring implements Backlog {
 
     Lifecycle lifecycle() {
         return lifecycle;
-    }
-
-    boolean isSingleProducer() {
-        return singleProducer;
     }
 
     @Override
@@ -125,6 +121,7 @@ public final class Ring implements Backlog {
     }
 
     long putBarrier(int kind, long argument) throws InterruptedException {
+        lifecycle.enrolSender();
         long head = claim(1);
         if (head < 0) {
             return head;

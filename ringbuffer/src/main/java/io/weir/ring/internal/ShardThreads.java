@@ -3,14 +3,11 @@ package io.weir.ring.internal;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.locks.LockSupport;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that step an engine's shards. There are none if its owner steps them. */
 final class ShardThreads {
-    private static final long PUBLICATION_GRACE_NS = 200_000;
-
     private final Ring ring;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
@@ -41,17 +38,6 @@ final class ShardThreads {
     void refuseListener() {
         if (threads.contains(Thread.currentThread())) {
             throw new IllegalStateException("a listener may not call the engine that it listens to");
-        }
-    }
-
-    /**
-     * Gives a single producer's last publication time to leave its processor. It publishes without a fence, which would
-     * cost more than the rest of an offer, so a thread that closes the engine at that instant could miss the message.
-     */
-    void awaitUnfencedPublication() {
-        long deadline = System.nanoTime() + PUBLICATION_GRACE_NS;
-        while (!threads.isEmpty() && deadline - System.nanoTime() > 0) {
-            LockSupport.parkNanos(PUBLICATION_GRACE_NS);
         }
     }
 

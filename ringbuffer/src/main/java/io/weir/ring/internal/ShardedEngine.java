@@ -152,10 +152,6 @@ public final class ShardedEngine implements BareEngine {
         boolean first = closed.compareAndSet(false, true);
         if (first) {
             ring.lifecycle().close();
-            if (ring.isSingleProducer()) {
-                threads.awaitUnfencedPublication();
-            }
-            ring.lifecycle().fixEnd();
         }
         threads.join();
         awaitDrivers();
