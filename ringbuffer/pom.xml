@@ -26,4 +26,61 @@
       <artifactId>agrona</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- What ringbuffer/stress builds: the jcstress tests, in place of the others. -->
+    <profile>
+      <id>stress</id>
+      <properties>
+        <jcstress.version>0.16</jcstress.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jcstress</groupId>
+          <artifactId>jcstress-core</artifactId>
+          <version>${jcstress.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/stress</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/stress/java</root>
+                  </compileSourceRoots>
+                  <annotationProcessorPaths combine.children="append">
+                    <path>
+                      <groupId>org.openjdk.jcstress</groupId>
+                      <artifactId>jcstress-core</artifactId>
+                      <version>${jcstress.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

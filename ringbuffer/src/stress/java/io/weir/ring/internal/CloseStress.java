@@ -1,0 +1,89 @@
+package io.weir.ring.internal;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
+
+import com.lmax.disruptor.BusySpinWaitStrategy;
+import com.lmax.disruptor.SingleProducerSequencer;
+import io.weir.Message;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.ZZ_Result;
+
+/** A message that races with a close is delivered exactly if its sender is given a position. */
+public final class CloseStress {
+    private CloseStress() {}
+
+    /** Reports whether the sender got a position, and whether the message was delivered. */
+    @Outcome(id = "true, true", expect = ACCEPTABLE, desc = "Taken and delivered.")
+    @Outcome(id = "false, false", expect = ACCEPTABLE, desc = "Turned away.")
+    @Outcome(id = "true, false", expect = FORBIDDEN, desc = "Taken and lost.")
+    @Outcome(id = "false, true", expect = FORBIDDEN, desc = "Turned away and delivered.")
+    abstract static class Race {
+        final Message event = Rig.event(7);
+    }
+
+    @JCStressTest
+    @State
+    public static class AgainstASingleProducer extends Race {
+        private final Rig rig = new Rig(4, true);
+
+        @Actor
+        public void sender(ZZ_Result result) {
+            result.r1 = rig.offer(0, event) > 0;
+        }
+
+        @Actor
+        public void closer(ZZ_Result result) {
+            rig.close();
+            result.r2 = rig.wholeRows == 1;
+        }
+    }
+
+    @JCStressTest
+    @State
+    public static class AgainstOneOfManyProducers extends Race {
+        private final Rig rig = new Rig(4, false);
+
+        @Actor
+        public void sender(ZZ_Result result) {
+            result.r1 = rig.offer(0, event) > 0;
+        }
+
+        @Actor
+        public void closer(ZZ_Result result) {
+            rig.close();
+            result.r2 = rig.wholeRows == 1;
+        }
+    }
+
+    /** Only the few instructions that race, so that they meet far more often than inside a whole engine. */
+    @JCStressTest
+    @State
+    public static class AgainstAnUnfencedPublication extends Race {
+        private final SingleProducerSequencer sequencer = new SingleProducerSequencer(1, new BusySpinWaitStrategy());
+        private final Lifecycle lifecycle = new Lifecycle(sequencer, true);
+
+        @Actor
+        public void sender(ZZ_Result result) {
+            lifecycle.enrolSender();
+            if (lifecycle.isOpen()) {
+                sequencer.publish(0);
+                result.r1 = lifecycle.outcome(0) > 0;
+            }
+        }
+
+        @Actor
+        public void closer() {
+            lifecycle.close();
+        }
+
+        @Arbiter
+        public void end(ZZ_Result result) {
+            result.r2 = lifecycle.endsAt(0);
+        }
+    }
+}
