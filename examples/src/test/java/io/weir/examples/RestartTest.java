@@ -13,9 +13,6 @@ import org.junit.jupiter.api.io.TempDir;
 class RestartTest {
     private static final long LENGTH = 640;
 
-    /** Every eight events come in reverse. */
-    private static final LongUnaryOperator LOG = offset -> offset ^ 7;
-
     @Test
     void eachEventIsWrittenOnceThroughAnyStops(@TempDir Path directory) throws Exception {
         Path output = directory.resolve("times.txt");
@@ -23,7 +20,8 @@ class RestartTest {
         for (long stop : new long[] {50, 170, 170, 200, 599}) {
             assertThrows(IllegalStateException.class, () -> Restart.run(failingAt(stop), LENGTH, output, state));
         }
-        LongUnaryOperator lastPart = offset -> LOG.applyAsLong(offset < 500 ? -1 : offset);
+        // A run that began before the last snapshot would read nonsense.
+        LongUnaryOperator lastPart = offset -> offset < 500 ? -1 : timeAt(offset);
         Restart.run(lastPart, LENGTH, output, state);
         assertEquals(LongStream.range(0, LENGTH).mapToObj(Long::toString).toList(), Files.readAllLines(output));
     }
@@ -33,7 +31,12 @@ class RestartTest {
             if (offset == stop) {
                 throw new IllegalStateException("the log is gone");
             }
-            return LOG.applyAsLong(offset);
+            return timeAt(offset);
         };
+    }
+
+    /** Every eight events come in reverse. */
+    private static long timeAt(long offset) {
+        return offset ^ 7;
     }
 }

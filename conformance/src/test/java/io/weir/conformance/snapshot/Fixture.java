@@ -32,7 +32,6 @@ record Fixture(String name, Adapter<?> adapter, Map<String, String> settings, Pr
     private static final Adapter<?> JOIN = new JoinAdapter();
     private static final Adapter<?> WINDOW = new WindowAdapter();
     private static final Adapter<?> REORDER = new ReorderAdapter();
-    private static final Predicate<TracePlan> ANY = plan -> true;
 
     static List<Fixture> all() {
         return List.of(
@@ -41,17 +40,17 @@ record Fixture(String name, Adapter<?> adapter, Map<String, String> settings, Pr
                         JOIN,
                         Map.of("type", "full", "emit", "speculative"),
                         has("keyLateness").and(has("maxJump"))),
-                new Fixture("join-inner", JOIN, Map.of("dedup", "first"), ANY),
-                new Fixture("join-as-of", JOIN, Map.of("match", "latest", "dedup", "last"), ANY),
-                new Fixture("window-tumbling", WINDOW, Map.of("kind", "tumbling", "dedup", "none"), ANY),
+                new Fixture("join-inner", JOIN, Map.of("dedup", "first"), plan -> true),
+                new Fixture("join-as-of", JOIN, Map.of("match", "latest", "dedup", "last"), plan -> true),
+                new Fixture("window-tumbling", WINDOW, Map.of("kind", "tumbling", "dedup", "none"), plan -> true),
                 new Fixture("window-sliding", WINDOW, Map.of("kind", "sliding"), Fixture::overlaps),
                 new Fixture(
                         "window-speculative",
                         WINDOW,
                         Map.of("kind", "sliding", "emit", "speculative", "dedup", "last"),
                         Fixture::overlaps),
-                new Fixture("window-session", WINDOW, Map.of("kind", "session", "emit", "eager"), ANY),
-                new Fixture("window-session-merging", WINDOW, Map.of("kind", "session", "dedup", "none"), ANY),
+                new Fixture("window-session", WINDOW, Map.of("kind", "session", "emit", "eager"), plan -> true),
+                new Fixture("window-session-merging", WINDOW, Map.of("kind", "session", "dedup", "none"), plan -> true),
                 new Fixture("reorder", REORDER, Map.of(), has("horizon").negate()),
                 new Fixture(
                         "reorder-dependencies",
