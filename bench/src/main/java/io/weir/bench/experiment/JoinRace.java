@@ -25,11 +25,12 @@ record JoinRace(String title, JoinWorkload usual) implements Experiment {
         Deployment deployment = Joins.deployment(lab, workload);
         int shards = lab.settings().shards(1);
         List<Entrant> entrants = new ArrayList<>();
-        entrants.add(Joins.onCallersThread(deployment));
+        entrants.add(Joins.onCallersThread(deployment.withBatching()));
+        entrants.add(Entrant.weir("unbatched", "Weir, one event at a time", deployment));
         entrants.add(Joins.throughRing(deployment, shards));
         entrants.addAll(Joins.rivals(workload));
 
-        section.text("The join has %s.", Joins.describe(workload));
+        section.text("The join has %s. Weir's first row is with `batched()`.", Joins.describe(workload));
         Standings standings = Standings.race(lab, section, workload, entrants);
         standings.target("the fastest engine", 10, Role.HEAP_ENGINE, Role.ROCKSDB_ENGINE);
         standings.target("plain Java", 5, Role.PLAIN);

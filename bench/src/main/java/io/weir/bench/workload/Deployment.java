@@ -16,8 +16,13 @@ import java.util.function.Supplier;
  * How Weir runs a plan.
  *
  * @param shards zero for the caller's thread; otherwise the ring, with a single producer
+ * @param batched whether the caller's thread may hold inserts back to prefetch for them, as the ring always does
  */
-public record Deployment(long capBytes, Store store, int shards) {
+public record Deployment(long capBytes, Store store, int shards, boolean batched) {
+    public Deployment(long capBytes, Store store, int shards) {
+        this(capBytes, store, shards, false);
+    }
+
     /** Where state beyond the cap goes. */
     public enum Store {
         NONE("no spill"),
@@ -48,9 +53,14 @@ public record Deployment(long capBytes, Store store, int shards) {
         return new Deployment(capBytes, store, count);
     }
 
+    public Deployment withBatching() {
+        return new Deployment(capBytes, store, shards, true);
+    }
+
     public <R extends Row> Engine start(Plan<R> plan, Supplier<Listener<R>> listeners) {
         if (shards == 0) {
-            return sized(LocalEngine.builder(plan)).start(listeners.get());
+            LocalEngine.Builder<R> builder = sized(LocalEngine.builder(plan));
+            return (batched ? builder.batched() : builder).start(listeners.get());
         }
         return sized(RingEngine.builder(plan)).shards(shards).singleProducer().start(shard -> listeners.get());
     }
