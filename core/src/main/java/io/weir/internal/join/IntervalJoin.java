@@ -29,11 +29,11 @@ final class IntervalJoin extends JoinOperator {
             return false;
         }
         JoinSide side = sides[input];
-        long entry = quick.tryStore(key, side, message, frontier);
-        if (entry != 0 && !quick.trySendPairs(key, side, entry, time)) {
-            sendPairs(1, key, side, entry, time);
+        QuickInsert.Outcome outcome = quick.insert(key, side, message, frontier);
+        if (outcome == QuickInsert.Outcome.STORED) {
+            sendPairs(1, key, side, quick.entry(), time);
         }
-        return entry != 0;
+        return outcome != QuickInsert.Outcome.DECLINED;
     }
 
     @Override

@@ -11,22 +11,29 @@ import io.weir.Message;
 import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.memory.Node;
+import io.weir.internal.memory.PairedSearch;
 import io.weir.internal.memory.Search;
 import io.weir.internal.memory.SharedLeaves;
 import io.weir.internal.memory.Tally;
 import io.weir.internal.memory.Tally.Count;
-import io.weir.internal.operator.EventRun;
 import io.weir.internal.state.Workspace;
 
 /**
  * The usual insert into an eager inner join, in one pass over the memory's own words. It does what {@link IntervalJoin}
- * would, and keeps in registers what cursors keep in fields, which halves the cost of an event. Before it changes
- * anything that matters it declines whatever is unusual: paging, a copy, a retracted event, or a node that must move.
+ * would, and keeps in registers what cursors keep in fields. Before it changes anything that matters it declines
+ * whatever is unusual: paging, a copy, a retracted event, or a leaf that must split.
  */
 final class QuickInsert {
-    private static final int STRIDE = EventRun.STATE;
+    /** How far an insert got. */
+    enum Outcome {
+        DECLINED,
+        /** The event is at {@link #entry()}, and its pairs are still to be sent. */
+        STORED,
+        DONE
+    }
 
-    private static final int FEW = 6;
+    private static final int STRIDE = PairedSearch.STRIDE;
+    private static final int SHORT_LEAF = 12;
 
     private final Memory memory;
     private final Cells cells;
@@ -34,13 +41,15 @@ final class QuickInsert {
     private final JoinSide[] sides;
     private final SharedLeaves shared;
     private final JoinRows rows;
+    private final PairedSearch search = new PairedSearch();
+    private int entry;
 
     QuickInsert(Workspace workspace, JoinSide[] sides, SharedLeaves shared, JoinRows rows) {
-        this.shared = shared;
         this.memory = workspace.memory();
         this.cells = workspace.cells();
         this.tally = workspace.tally();
         this.sides = sides;
+        this.shared = shared;
         this.rows = rows;
     }
 
@@ -50,80 +59,99 @@ final class QuickInsert {
                 && (plan.dedup() == Dedup.EXACT || plan.dedup() == Dedup.NONE);
     }
 
-    /** Stores the event and returns its entry, or returns zero to decline. There must be room. */
-    int tryStore(long key, JoinSide side, Message message, long frontier) {
+    long entry() {
+        return entry;
+    }
+
+    /** There must be room, and the event must not be late. */
+    Outcome insert(long key, JoinSide side, Message message, long frontier) {
         long[] words = memory.direct();
         if (words.length == 0 || side.log.hasRetracted(key)) {
-            return 0;
+            return Outcome.DECLINED;
         }
-        long time = message.time();
-        long id = message.id();
         int root = (int) side.events.root(key);
-        int slot = Search.leafSlot(words, root, time, id);
+        int partnerRoot = (int) sides[1 - side.input].events.root(key);
+        long latest = side.reach.last(message.time());
+        if (Node.height(words[root] | words[partnerRoot]) > 0) {
+            return insertInTree(words, key, side, message, root, partnerRoot, latest);
+        }
+        if (!hasRoomAtEnd(words[root]) && !makeRoom(words, key, root, message, frontier)) {
+            return Outcome.DECLINED;
+        }
+        if (!store(words, root, rank(words, words[root], message.time(), message.id()), message)) {
+            return Outcome.DECLINED;
+        }
+        if (memory.direct() != words) {
+            return Outcome.STORED;
+        }
+        long partners = words[partnerRoot];
+        sendPairs(words, key, side, partners, rank(words, partners, latest, Long.MAX_VALUE));
+        return Outcome.DONE;
+    }
+
+    private Outcome insertInTree(
+            long[] words, long key, JoinSide side, Message message, int root, int partnerRoot, long latest) {
+        search.search(words, root, message.time(), message.id(), partnerRoot, latest);
+        if (!hasRoomAtEnd(words[search.firstSlot()]) || !store(words, search.firstSlot(), search.firstRank(), message)) {
+            return Outcome.DECLINED;
+        }
+        long partners = words[search.secondSlot()];
+        boolean mayReachEarlierLeaf = words[(int) Node.first(partners)] >= side.reach.first(message.time());
+        if (memory.direct() != words || mayReachEarlierLeaf) {
+            return Outcome.STORED;
+        }
+        sendPairs(words, key, side, partners, search.secondRank());
+        return Outcome.DONE;
+    }
+
+    /** Puts the event in a leaf that has room at its end, unless the entry before that place has the same name. */
+    private boolean store(long[] words, int slot, int rank, Message message) {
         long leaf = words[slot];
-        if (!hasRoomAtEnd(leaf)) {
-            // Longer payloads have blobs to free, which is left to the general path.
-            if (!Node.isBorrowed(leaf)
-                    || message.payload().length() > Long.BYTES
-                    || !makeRoom(words, key, root, frontier)) {
-                return 0;
-            }
-            leaf = words[slot];
+        int gap = (int) Node.first(leaf) + rank * STRIDE;
+        if (rank > 0 && words[gap - STRIDE + ID] == message.id() && words[gap - STRIDE] == message.time()) {
+            return false;
         }
-        int first = (int) Node.first(leaf);
-        int count = Node.count(leaf);
-        int rank = Search.rank(words, first, count, STRIDE, time, id);
-        int entry = first + rank * STRIDE;
-        if (rank > 0 && words[entry - STRIDE] == time && words[entry - STRIDE + ID] == id) {
-            return 0;
-        }
-        if (count - rank > FEW) {
-            System.arraycopy(words, entry, words, entry + STRIDE, (count - rank) * STRIDE);
+        int following = Node.count(leaf) - rank;
+        if (Node.count(leaf) > SHORT_LEAF) {
+            System.arraycopy(words, gap, words, gap + STRIDE, following * STRIDE);
         } else {
             // This loop runs as often as the search's did, so it is predicted; the copying routine's branches are not.
-            for (int at = first + count * STRIDE; at != entry; at -= STRIDE) {
+            for (int at = gap + following * STRIDE; at != gap; at -= STRIDE) {
                 words[at] = words[at - STRIDE];
                 words[at + ID] = words[at - STRIDE + ID];
                 words[at + CONTENT] = words[at - STRIDE + CONTENT];
             }
         }
-        words[entry] = time;
-        words[entry + ID] = id;
+        words[gap] = message.time();
+        words[gap + ID] = message.id();
         words[slot] = Node.lengthen(leaf, 1);
+        entry = gap;
         // Last and by address, because storing a large payload may start the paging.
-        memory.set(entry + CONTENT, cells.store(message.payload()));
+        memory.set(gap + CONTENT, cells.store(message.payload()));
         tally.add(Count.HELD_EVENTS, 1);
-        return entry;
+        return true;
     }
 
-    /** Sends a new entry's pairs, or returns false if its partners may not all be in one leaf. */
-    boolean trySendPairs(long key, JoinSide side, long entry, long time) {
-        long[] words = memory.direct();
-        if (words.length == 0) {
-            return false;
-        }
-        long earliest = side.reach.first(time);
-        long latest = side.reach.last(time);
-        int root = (int) sides[1 - side.input].events.root(key);
-        int slot = Search.leafSlot(words, root, latest, Long.MAX_VALUE);
-        int first = (int) Node.first(words[slot]);
-        if (slot != root && words[first] >= earliest) {
-            return false;
-        }
-        int rank = Search.rank(words, first, Node.count(words[slot]), STRIDE, latest, Long.MAX_VALUE);
+    /** Pairs the new entry with those of a leaf's first {@code rank} entries that are in reach. */
+    private void sendPairs(long[] words, long key, JoinSide side, long partners, int rank) {
+        long earliest = side.reach.first(words[entry]);
+        int first = (int) Node.first(partners);
         for (int at = first + (rank - 1) * STRIDE; at >= first && words[at] >= earliest; at -= STRIDE) {
             if (!Cells.isMark(words[at + CONTENT])) {
                 rows.send(1, key, side.input, entry, at);
             }
         }
-        return true;
     }
 
-    private boolean makeRoom(long[] words, long key, int root, long frontier) {
+    private boolean makeRoom(long[] words, long key, int root, Message message, long frontier) {
+        // Longer payloads have blobs to free, which is left to the general path.
+        if (!Node.isBorrowed(words[root]) || message.payload().length() > Long.BYTES) {
+            return false;
+        }
         dropSealed(words, key, sides[0], frontier);
         dropSealed(words, key, sides[1], frontier);
         shared.repack(key);
-        return memory.direct().length > 0 && hasRoomAtEnd(words[root]);
+        return memory.direct() == words && hasRoomAtEnd(words[root]);
     }
 
     /** Drops the sealed events of a shared leaf, up to the first that has more to free than its entry. */
@@ -140,6 +168,10 @@ final class QuickInsert {
         }
         words[root] = Node.skip(leaf, sealed, STRIDE);
         tally.add(Count.HELD_EVENTS, -sealed);
+    }
+
+    private static int rank(long[] words, long leaf, long major, long minor) {
+        return Search.rank(words, (int) Node.first(leaf), Node.count(leaf), STRIDE, major, minor);
     }
 
     private static boolean hasRoomAtEnd(long leaf) {

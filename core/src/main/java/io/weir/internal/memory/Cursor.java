@@ -206,18 +206,14 @@ public final class Cursor {
         long slot = root;
         long node = memory.get(slot);
         while (Node.height(node) > 0) {
-            int child = rank(Node.first(node) + BRANCH_STRIDE, Node.count(node) - 1, BRANCH_STRIDE, major, minor);
+            int child = Search.child(memory.words, memory.offsetToRead(Node.first(node)), Node.count(node), major, minor);
             path.push(slot, child);
             slot = Node.entry(node, child, BRANCH_STRIDE) + CHILD;
             node = memory.get(slot);
         }
         leafSlot = slot;
         leaf = node;
-        index = rank(Node.first(node), Node.count(node), stride, major, minor);
-    }
-
-    private int rank(long first, int count, int step, long major, long minor) {
-        return count == 0 ? 0 : Search.rank(memory.words, memory.offsetToRead(first), count, step, major, minor);
+        index = Node.count(node) == 0 ? 0 : Search.rank(memory.words, memory.offsetToRead(Node.first(node)), Node.count(node), stride, major, minor);
     }
 
     private boolean nextLeaf() {

@@ -4,17 +4,30 @@ import static io.weir.internal.memory.Node.BRANCH_STRIDE;
 
 /** Searches the sorted entries of one node. */
 public final class Search {
-    private static final int SHORT_NODE = 14;
+    /** Up to this many entries, a scan from the young end beats a binary search. */
+    static final int SHORT_NODE = 14;
 
     private Search() {}
 
-    /** How many of the entries are at most this pair. */
+    /** How many of a leaf's entries are at most this pair. */
     public static int rank(long[] words, int first, int count, int stride, long major, long minor) {
-        int rank = count > SHORT_NODE ? narrow(words, first, count, stride, major) : count;
-        // From the young end, where most events belong. The minor is tested before the major's second test because
-        // ids mostly rise, which makes that branch the predictable one.
+        int rank = count;
+        if (count > SHORT_NODE && words[first + (count - 1) * stride] > major) {
+            rank = bisect(words, first, count, stride, major);
+        }
+        return stepBack(words, first, rank, stride, major, minor);
+    }
+
+    /** Which of a branch's children a pair belongs in. The first child's bound means nothing. */
+    static int child(long[] words, int first, int count, long major, long minor) {
+        return rank(words, first + BRANCH_STRIDE, count - 1, BRANCH_STRIDE, major, minor);
+    }
+
+    /** Lowers a rank that may be too high, one entry at a time. */
+    static int stepBack(long[] words, int first, int rank, int stride, long major, long minor) {
         for (int at = first + (rank - 1) * stride; at >= first; at -= stride) {
             long found = words[at];
+            // The minor comes before the major's second test because ids mostly rise, so its branch is predictable.
             if (found <= major && (words[at + 1] <= minor || found < major)) {
                 break;
             }
@@ -23,43 +36,24 @@ public final class Search {
         return rank;
     }
 
-    /** The address of the word that refers to the leaf where a pair belongs, in words that are not being paged. */
-    public static int leafSlot(long[] words, int root, long major, long minor) {
-        int slot = root;
-        for (long node = words[slot]; Node.height(node) > 0; node = words[slot]) {
-            int first = (int) Node.first(node);
-            int child = rank(words, first + BRANCH_STRIDE, Node.count(node) - 1, BRANCH_STRIDE, major, minor);
-            slot = first + child * BRANCH_STRIDE + Node.CHILD;
-        }
-        return slot;
-    }
-
     /**
-     * How many entries have a major that is at most this, but one at least. It splits the node in four, three times:
-     * the three loads of a round overlap, where those of a binary search would wait for each other.
+     * All ones if a value is at most the major, and otherwise zero. It is arithmetic because a branch would be a coin
+     * toss, and may be wrong for values half the range of a {@code long} apart: callers must check where they end up.
      */
-    private static int narrow(long[] words, int first, int count, int stride, long major) {
-        int last = count - 1;
-        if (words[first + last * stride] <= major) {
-            return count;
+    static int atMost(long value, long major) {
+        return (int) ((value - (major + 1)) >> 63);
+    }
+
+    /** A rank that is not too low, given that the last entry is greater. */
+    private static int bisect(long[] words, int first, int count, int stride, long major) {
+        int at = first;
+        int rank = 1;
+        for (int span = count; span > 1; span -= span >>> 1) {
+            int half = span >>> 1;
+            int mask = atMost(words[at + half * stride], major);
+            at += half * stride & mask;
+            rank += half & mask;
         }
-        int index = 0;
-        index += quarters(words, first, index, 16, last, stride, major);
-        index += quarters(words, first, index, 4, last, stride, major);
-        index += quarters(words, first, index, 1, last, stride, major);
-        return index + 1;
-    }
-
-    private static int quarters(long[] words, int first, int from, int step, int last, int stride, long major) {
-        long a = words[first + Math.min(from + step, last) * stride];
-        long b = words[first + Math.min(from + 2 * step, last) * stride];
-        long c = words[first + Math.min(from + 3 * step, last) * stride];
-        return step * (3 - less(major, a) - less(major, b) - less(major, c));
-    }
-
-    /** One if {@code a < b}. Arithmetic, because a branch here would often be mispredicted. */
-    private static int less(long a, long b) {
-        long difference = a - b;
-        return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);
+        return rank < count && words[at + stride] > major ? rank : count;
     }
 }
