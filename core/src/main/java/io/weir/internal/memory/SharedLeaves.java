@@ -41,9 +41,9 @@ public final class SharedLeaves {
         long old = memory.get(owner + blockField);
         int size = sizeOf(old);
         long block = Node.first(old);
-        boolean moves = needed > size || 2 * needed < size;
+        boolean moves = needed > size || 5 * needed < 3 * size;
         if (moves) {
-            size = Blocks.roundUp(old == 0 ? needed : Math.min(MOST_WORDS, needed + needed / 4));
+            size = Blocks.roundUp(old == 0 ? needed : Math.min(MOST_WORDS, needed + needed / 6));
             block = blocks.allocate(size);
             memory.set(owner + blockField, (long) size << Memory.ADDRESS_BITS | block);
         }

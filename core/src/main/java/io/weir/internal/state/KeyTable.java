@@ -27,7 +27,9 @@ public final class KeyTable {
     private final Cells cells;
     private final Tally tally;
     private final HashIndex index;
+    private final RecentKeys recent;
     private final long[] initialFields;
+    private long count;
 
     private final HashIndex.Matcher longMatcher = this::hasSoughtLong;
     private final HashIndex.Matcher bytesMatcher = this::hasSoughtBytes;
@@ -41,6 +43,7 @@ public final class KeyTable {
         cells = workspace.cells();
         tally = workspace.tally();
         index = new HashIndex(blocks);
+        recent = new RecentKeys(memory);
         initialFields = workspace.layout().fields().stream()
                 .mapToLong(KeyLayout.Field::initial)
                 .toArray();
@@ -48,12 +51,25 @@ public final class KeyTable {
 
     /** Returns the key's record, or zero. */
     public long find(Key key) {
-        if (key.isLong()) {
-            soughtLong = key.getLong(0);
-            return index.find(Hashes.of(soughtLong, seed), longMatcher);
+        if (!key.isLong()) {
+            soughtBytes = key;
+            return index.find(Hashes.of(key, seed), bytesMatcher);
         }
-        soughtBytes = key;
-        return index.find(Hashes.of(key, seed), bytesMatcher);
+        long sought = key.getLong(0);
+        if (!recent.suits(count)) {
+            return findInIndex(sought);
+        }
+        long record = recent.guess(sought);
+        if (record == 0 || memory.get(record) != sought) {
+            record = findInIndex(sought);
+            recent.put(sought, record);
+        }
+        return record;
+    }
+
+    private long findInIndex(long key) {
+        soughtLong = key;
+        return index.find(hashOfLong(key), longMatcher);
     }
 
     /** Makes a record for a key that has none. */
@@ -65,16 +81,17 @@ public final class KeyTable {
             memory.set(record + HEADER_WORDS + i, initialFields[i]);
         }
         index.add(hashOf(record), record);
-        tally.add(Count.KEYS, 1);
+        tally.set(Count.KEYS, ++count);
         return record;
     }
 
     /** Forgets a key whose runs are empty and whose timers are cancelled. */
     public void remove(long record) {
+        recent.put(memory.get(record), 0);
         index.remove(hashOf(record), record);
         cells.free(memory.get(record + NAME));
         blocks.free(record, HEADER_WORDS + initialFields.length);
-        tally.add(Count.KEYS, -1);
+        tally.set(Count.KEYS, --count);
     }
 
     HashIndex index() {
