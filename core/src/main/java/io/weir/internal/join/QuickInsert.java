@@ -92,7 +92,8 @@ final class QuickInsert {
     private Outcome insertInTree(
             long[] words, long key, JoinSide side, Message message, int root, int partnerRoot, long latest) {
         search.search(words, root, message.time(), message.id(), partnerRoot, latest);
-        if (!hasRoomAtEnd(words[search.firstSlot()]) || !store(words, search.firstSlot(), search.firstRank(), message)) {
+        if (!hasRoomAtEnd(words[search.firstSlot()])
+                || !store(words, search.firstSlot(), search.firstRank(), message)) {
             return Outcome.DECLINED;
         }
         long partners = words[search.secondSlot()];

@@ -206,14 +206,18 @@ public final class Cursor {
         long slot = root;
         long node = memory.get(slot);
         while (Node.height(node) > 0) {
-            int child = Search.child(memory.words, memory.offsetToRead(Node.first(node)), Node.count(node), major, minor);
+            int child =
+                    Search.child(memory.words, memory.offsetToRead(Node.first(node)), Node.count(node), major, minor);
             path.push(slot, child);
             slot = Node.entry(node, child, BRANCH_STRIDE) + CHILD;
             node = memory.get(slot);
         }
         leafSlot = slot;
         leaf = node;
-        index = Node.count(node) == 0 ? 0 : Search.rank(memory.words, memory.offsetToRead(Node.first(node)), Node.count(node), stride, major, minor);
+        index = Node.count(node) == 0
+                ? 0
+                : Search.rank(
+                        memory.words, memory.offsetToRead(Node.first(node)), Node.count(node), stride, major, minor);
     }
 
     private boolean nextLeaf() {

@@ -49,7 +49,8 @@ public final class PairedSearch {
                 atB = words[Math.min(atB + STRIDE, lastB)] > secondMajor ? atB : lastB;
             }
             int rankA = Search.stepBack(words, startA, (atA - startA) / STRIDE + 1, STRIDE, major, minor);
-            int rankB = Search.stepBack(words, startB, (atB - startB) / STRIDE + 1, STRIDE, secondMajor, Long.MAX_VALUE);
+            int rankB =
+                    Search.stepBack(words, startB, (atB - startB) / STRIDE + 1, STRIDE, secondMajor, Long.MAX_VALUE);
             if (Node.height(nodeA | nodeB) == 0) {
                 firstSlot = slotA;
                 firstRank = rankA;

@@ -9,6 +9,9 @@ public final class SharedLeaves {
     /** Runs that need more than this go their own ways. */
     private static final int MOST_WORDS = 63;
 
+    /** Asked for at a move, beyond what is needed. The size class then rounds it up. */
+    private static final int MOST_SPARE_WORDS = 6;
+
     private final Blocks blocks;
     private final Memory memory;
     private final int firstRoot;
@@ -43,7 +46,8 @@ public final class SharedLeaves {
         long block = Node.first(old);
         boolean moves = needed > size || 5 * needed < 3 * size;
         if (moves) {
-            size = Blocks.roundUp(old == 0 ? needed : Math.min(MOST_WORDS, needed + needed / 6));
+            size = Blocks.roundUp(
+                    old == 0 ? needed : Math.min(MOST_WORDS, needed + Math.min(needed / 4, MOST_SPARE_WORDS)));
             block = blocks.allocate(size);
             memory.set(owner + blockField, (long) size << Memory.ADDRESS_BITS | block);
         }

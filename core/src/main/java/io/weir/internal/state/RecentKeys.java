@@ -16,7 +16,8 @@ final class RecentKeys {
 
     RecentKeys(Memory memory) {
         this.memory = memory;
-        records = new int[Math.min(MOST_PLACES, Integer.highestOneBit(memory.size().frames()))];
+        records = new int
+                [Math.min(MOST_PLACES, Integer.highestOneBit(memory.size().frames()))];
         shift = Long.numberOfLeadingZeros(records.length - 1L);
     }
 
@@ -36,6 +37,6 @@ final class RecentKeys {
     }
 
     private int placeOf(long key) {
-        return (int) (key * GOLDEN_RATIO >>> shift);
+        return (int) ((key * GOLDEN_RATIO) >>> shift);
     }
 }
