@@ -22,6 +22,7 @@ public final class Experiments {
         all.put("sliding", new WindowRace("Counts and sums over sliding windows", WindowWorkload.SLIDING));
         all.put("reorder", new ReorderRace());
         all.put("sources", new ManySources());
+        all.put("cache", new CacheRace());
         all.put("phases", new Phases());
         all.put("growth", new Growth());
         all.put("memory", new Footprint());
