@@ -38,6 +38,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -51,7 +52,7 @@ class FlowControlThreadsTest {
     private static final Duration SHORT = Duration.ofMillis(10);
 
     @Test
-    void theEnginesOwnThreadReleasesTheLastRowAndEndsWithTheEngine() throws InterruptedException {
+    void theEnginesOwnThreadReleasesTheLastRow() throws InterruptedException {
         BlockingQueue<Long> rows = new LinkedBlockingQueue<>();
         FlowControl flow =
                 FlowControl.builder().idleTimeout(SHORT).heartbeat(SHORT).build();
@@ -60,8 +61,13 @@ class FlowControlThreadsTest {
             assertEquals(7, rows.take());
             assertEquals(1, timers().size());
         }
+    }
+
+    @AfterEach
+    void timersEndWithTheirEngines() throws InterruptedException {
         for (Thread timer : timers()) {
-            timer.join();
+            timer.join(10_000);
+            assertFalse(timer.isAlive());
         }
     }
 
