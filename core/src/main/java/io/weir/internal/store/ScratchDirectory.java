@@ -24,8 +24,10 @@ public final class ScratchDirectory implements AutoCloseable {
         T open(File file) throws IOException;
     }
 
+    /** Also removes what killed processes have left there. */
     public ScratchDirectory(Path directory) {
         this.directory = directory;
+        ScratchNames.removeAbandoned(directory);
     }
 
     /** Throws what {@link #open} would if no file can be made here. */
@@ -58,8 +60,7 @@ public final class ScratchDirectory implements AutoCloseable {
 
     private File create() {
         try {
-            // A temporary file is created exclusively, with mode 600 where there are POSIX permissions.
-            return Files.createTempFile(directory, "weir-", ".spill").toFile();
+            return ScratchNames.create(directory).toFile();
         } catch (IOException e) {
             String reason = Files.notExists(directory) ? "it does not exist" : reason(e);
             throw failure("create a file", Files.isRegularFile(directory) ? "it is not a directory" : reason, e);
