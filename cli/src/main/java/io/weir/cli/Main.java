@@ -1,11 +1,13 @@
 package io.weir.cli;
 
 import io.weir.cli.demo.DemoCommand;
+import io.weir.cli.inspect.InspectCommand;
 import io.weir.cli.join.JoinCommand;
 import io.weir.cli.reorder.ReorderCommand;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.shell.UnsafeWarning;
 import io.weir.cli.trace.ReplayCommand;
 import io.weir.cli.window.WindowCommand;
 import java.io.OutputStreamWriter;
@@ -32,6 +34,7 @@ public final class Main {
 
     /** Runs the tool on the process's own streams, and exits. */
     public static void main(String[] args) {
+        UnsafeWarning.silence();
         Console console = Console.system();
         Runtime.getRuntime().addShutdownHook(new Thread(console::abandon));
         System.exit(run(console, args));
@@ -55,6 +58,7 @@ public final class Main {
         commands.put("window", () -> new WindowCommand(console));
         commands.put("replay", () -> new ReplayCommand(console));
         commands.put("reorder", () -> new ReorderCommand(console));
+        commands.put("inspect", () -> new InspectCommand(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);
         return commands;
     }

@@ -96,7 +96,6 @@ class PackagedToolIT extends InFolder {
             }
             in.flush();
             assertEquals(2, list("out").size());
-            assertEquals(1, list("tmp").size());
             // A background build passes SIGINT on as ignored. SIGTERM takes the same path through the JVM.
             process.toHandle().destroy();
             assertEquals(143, process.waitFor());

@@ -14,11 +14,11 @@ import io.weir.Tap;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.shell.Sizes;
+import io.weir.internal.store.ScratchDirectory;
 import io.weir.local.FileSpill;
 import io.weir.local.LocalEngine;
 import io.weir.ring.RingEngine;
 import io.weir.spill.ChronicleSpill;
-import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ public final class EngineOptions {
     @Option(
             names = "--spill",
             paramLabel = "DIR",
-            description = "Where state beyond the cap goes (default: a private temporary directory).")
+            description = "Where state beyond the cap goes (default: the temporary directory).")
     private @Nullable Path spillDirectory;
 
     @Option(
@@ -64,6 +64,7 @@ public final class EngineOptions {
 
     private final List<Tap> taps = new ArrayList<>();
     private boolean spillIsCertain;
+    private @Nullable Path snapshot;
 
     /** Gives the engine a tap, unless it is null. {@return these options} */
     public EngineOptions tap(@Nullable Tap tap) {
@@ -77,6 +78,11 @@ public final class EngineOptions {
     public void expectSpill(long defaultMemoryBytes) {
         memoryBytes = memoryBytes == null ? defaultMemoryBytes : memoryBytes;
         spillIsCertain = true;
+    }
+
+    /** Has the engine start from a snapshot, or with null from nothing. */
+    public void restoreFrom(@Nullable Path file) {
+        snapshot = file;
     }
 
     /** {@return how many listeners {@link #start} asks for} */
@@ -110,13 +116,12 @@ public final class EngineOptions {
     }
 
     /** Opens a nameless file beside the spill, for something of the tool's own that has outgrown its memory. */
-    public FileChannel openScratch(String purpose, Console console) throws IOException {
+    public FileChannel openScratch(String purpose) {
         if (noSpill) {
             throw Failure.usage(purpose + " needs the disk for this much input, which --no-spill forbids");
         }
-        Path directory = directory(console);
-        Path file = Files.createTempFile(directory, "weir-", ".scratch");
-        return FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+        return new ScratchDirectory(directory())
+                .open(file -> FileChannel.open(file.toPath(), READ, WRITE, DELETE_ON_CLOSE));
     }
 
     private <B extends EngineBuilder<B>> B configure(B builder, Console console) {
@@ -127,10 +132,13 @@ public final class EngineOptions {
         }
         builder.memory(memoryBytes == null ? Math.min(DEFAULT_MEMORY_BYTES, heapBytes / 3) : memoryBytes);
         taps.forEach(builder::tap);
+        if (snapshot != null) {
+            builder.restore(snapshot);
+        }
         if (noSpill) {
             return builder;
         }
-        Spill spill = spillIn(directory(console), console);
+        Spill spill = spillIn(directory(), console);
         return builder.spill(spillLimitBytes == null ? spill : spill.limit(spillLimitBytes));
     }
 
@@ -144,13 +152,10 @@ public final class EngineOptions {
         return spillIsCertain ? spill : spill.openOnDemand();
     }
 
-    private synchronized Path directory(Console console) {
+    private synchronized Path directory() {
         if (spillDirectory == null) {
-            try {
-                spillDirectory = console.leftovers().add(() -> Files.createTempDirectory("weir-"));
-            } catch (IOException e) {
-                throw Failure.of("cannot make a temporary directory (see --spill and --no-spill)", e);
-            }
+            // Spill files are private and nameless. A directory made for them would outlive a killed process.
+            spillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
         }
         if (!Files.isDirectory(spillDirectory) || !Files.isWritable(spillDirectory)) {
             throw Failure.usage("the spill directory " + spillDirectory + " "

@@ -2,6 +2,7 @@ package io.weir.cli.feed;
 
 import io.weir.cli.engine.Scratch;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.state.SavedState;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -113,6 +114,26 @@ final class DigestTable implements AutoCloseable {
                 // Some systems refuse to cut a mapped file, and free it when the mapping goes.
             }
         }
+    }
+
+    /** {@return this table, or the restored one in its place} That has as many slots, so it is never crowded. */
+    DigestTable keep(SavedState state, Scratch scratch) {
+        long slots = state.keep(mask + 1);
+        long entries = state.keep(size);
+        if (state.isRestoring()) {
+            close();
+            DigestTable restored = withSlots(slots, scratch);
+            for (long i = 0; i < entries; i++) {
+                restored.put(state.keep(0), state.keep(0), state.keep(0), state.keep(0));
+            }
+            return restored;
+        }
+        for (long slot = 0; slot <= mask; slot++) {
+            for (int word = 0; word < WORDS && get(slot, VALUE) != ABSENT; word++) {
+                state.keep(get(slot, word));
+            }
+        }
+        return this;
     }
 
     private static DigestTable withSlots(long slots, Scratch scratch) {

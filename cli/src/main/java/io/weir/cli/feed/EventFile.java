@@ -8,6 +8,7 @@ import io.weir.cli.read.ReadSettings;
 import io.weir.cli.read.Readers;
 import io.weir.cli.read.RowReader;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.text.Decimal;
 import io.weir.cli.text.Slice;
 import io.weir.cli.text.Span;
@@ -209,6 +210,12 @@ public final class EventFile implements AutoCloseable {
             names.add(options.arrival);
         }
         return names;
+    }
+
+    /** Keeps what rows past the survey may have taught. The survey itself is run again, and finds the same. */
+    void keep(SavedState state) {
+        survey.columns.forEach(column -> column.numbers().keep(state));
+        survey.times.forEach(column -> column.keep(state));
     }
 
     private List<Column> columns(List<String> names) {

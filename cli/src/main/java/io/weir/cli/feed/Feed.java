@@ -12,6 +12,7 @@ import io.weir.cli.engine.Scratch;
 import io.weir.cli.read.BadRow;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.shell.Sizes;
+import io.weir.cli.state.SavedState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,14 @@ public final class Feed implements AutoCloseable {
     private final long maxJump;
     private final Tally tally = new Tally();
     private @Nullable Silence silence;
+    private Pause pause = rows -> Long.MAX_VALUE;
+    private long nextPause = Long.MAX_VALUE;
+
+    /** Something to do between two rows. */
+    public interface Pause {
+        /** {@return the number of rows read at which to pause next} */
+        long at(long rowsRead) throws InterruptedException;
+    }
 
     /**
      * Makes a feed.
@@ -85,6 +94,9 @@ public final class Feed implements AutoCloseable {
             if (journal != null && journal.isFull()) {
                 flush();
             }
+            if (tally.read >= nextPause) {
+                nextPause = pause.at(tally.read);
+            }
             if (steps % ROWS_BETWEEN_REPORTS == 0) {
                 onProgress.run();
             }
@@ -92,6 +104,33 @@ public final class Feed implements AutoCloseable {
         engine.finish();
         flush();
         return tally;
+    }
+
+    public void pauseAt(long rowsRead, Pause action) {
+        nextPause = rowsRead;
+        pause = action;
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+
+    /** Keeps how far the files have been read: saved after a {@link #flush}, and restored before {@link #run}. */
+    public void keep(SavedState state) {
+        tally.keep(state);
+        for (Lane lane : lanes) {
+            lane.keep(state);
+            if (state.isRestoring() && lane.loaded && lane.reader.next()) {
+                lane.file.fillMessage();
+                lane.arrival = lane.file.arrival();
+            }
+        }
+        if (journal != null) {
+            journal.keep(state);
+        }
+        if (silence != null) {
+            silence.keep(state);
+        }
     }
 
     @Override
@@ -308,7 +347,8 @@ public final class Feed implements AutoCloseable {
         }
     }
 
-    private void flush() {
+    /** Waits for the output that is due, and writes it out. */
+    public void flush() {
         try {
             engine.flush();
         } catch (InterruptedException e) {

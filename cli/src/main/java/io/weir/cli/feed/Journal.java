@@ -7,6 +7,7 @@ import io.weir.Refusal;
 import io.weir.Side;
 import io.weir.cli.engine.Scratch;
 import io.weir.cli.read.RowReader;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.write.RefusedLog;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -145,6 +146,13 @@ public final class Journal implements AutoCloseable {
         entries.clear();
         bytes = 0;
         flushedProgress = progress;
+    }
+
+    /** Only the origins outlast a {@link #settle}. */
+    synchronized void keep(SavedState state) {
+        if (state.keep(origins != null)) {
+            origins().keep(state);
+        }
     }
 
     private Origins origins() {

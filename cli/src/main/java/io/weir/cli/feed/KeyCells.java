@@ -25,6 +25,10 @@ public final class KeyCells {
         }
     }
 
+    public boolean hasNext() {
+        return next <= end;
+    }
+
     /** {@return the next cell, valid until the next call} */
     public Slice next() {
         int start = next;

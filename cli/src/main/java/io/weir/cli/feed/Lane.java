@@ -3,6 +3,7 @@ package io.weir.cli.feed;
 import io.weir.Side;
 import io.weir.Source;
 import io.weir.cli.read.RowReader;
+import io.weir.cli.state.SavedState;
 import org.jspecify.annotations.Nullable;
 
 /** One file on its way into the engine, and how far it has got. */
@@ -67,6 +68,21 @@ final class Lane {
     void advanced(long time) {
         watermark = Math.max(watermark, time);
         lastWasJump = false;
+    }
+
+    void keep(SavedState state) {
+        watermark = state.keep(watermark);
+        loaded = state.keep(loaded);
+        finished = state.keep(finished);
+        lastWasJump = state.keep(lastWasJump);
+        lastTime = state.keep(lastTime);
+        idle = state.keep(idle);
+        lastArrival = state.keep(lastArrival);
+        reader.keep(state, loaded);
+        file.keep(state);
+        if (liveRows != null) {
+            liveRows.keep(state);
+        }
     }
 
     /** {@return a sum that stops at the ends of a long's range} */

@@ -3,6 +3,7 @@ package io.weir.cli.feed;
 import io.weir.cli.engine.Scratch;
 import io.weir.cli.read.Names;
 import io.weir.cli.read.RowReader;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.text.Digest;
 import io.weir.cli.text.Slice;
 import java.util.Set;
@@ -59,6 +60,10 @@ final class LiveRows implements AutoCloseable {
     @Override
     public void close() {
         table.close();
+    }
+
+    void keep(SavedState state) {
+        table = table.keep(state, scratch);
     }
 
     private void digestRow(long time) {

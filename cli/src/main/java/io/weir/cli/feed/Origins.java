@@ -3,6 +3,7 @@ package io.weir.cli.feed;
 import io.weir.Bytes;
 import io.weir.Event;
 import io.weir.cli.engine.Scratch;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.text.Digest;
 import io.weir.cli.text.Slice;
 import java.nio.ByteBuffer;
@@ -52,6 +53,11 @@ final class Origins implements AutoCloseable {
     @Override
     public void close() {
         table.close();
+    }
+
+    void keep(SavedState state) {
+        state.keepAll(files);
+        table = table.keep(state, scratch);
     }
 
     private byte[] nameOf(Event event) {

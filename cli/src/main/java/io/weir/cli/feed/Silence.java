@@ -1,5 +1,6 @@
 package io.weir.cli.feed;
 
+import io.weir.cli.state.SavedState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,11 @@ public final class Silence {
             }
         }
         anyArrived = true;
+    }
+
+    /** The wall clock matters only to live inputs, which have no checkpoints. */
+    void keep(SavedState state) {
+        anyArrived = state.keep(anyArrived);
     }
 
     /** Sends what the wall clock has made due. */

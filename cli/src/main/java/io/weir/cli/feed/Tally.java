@@ -1,5 +1,7 @@
 package io.weir.cli.feed;
 
+import io.weir.cli.state.SavedState;
+
 /** What became of rows before the engine saw them. */
 public final class Tally {
     long read;
@@ -36,5 +38,14 @@ public final class Tally {
     /** {@return the error of the first row that was skipped} */
     public String firstSkipped() {
         return firstSkipped;
+    }
+
+    void keep(SavedState state) {
+        read = state.keep(read);
+        filtered = state.keep(filtered);
+        skipped = state.keep(skipped);
+        late = state.keep(late);
+        unknown = state.keep(unknown);
+        firstSkipped = state.keep(firstSkipped);
     }
 }

@@ -1,6 +1,7 @@
 package io.weir.cli.feed;
 
 import io.weir.cli.shell.Failure;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.text.BadValue;
 import io.weir.cli.text.Decimal;
 import io.weir.cli.text.LocalZone;
@@ -193,6 +194,11 @@ final class TimeColumn {
     public String toString() {
         return "column " + Slice.quote(column.name()) + " of "
                 + column.reader().input().name();
+    }
+
+    void keep(SavedState state) {
+        dates.keep(state);
+        zone.keep(state);
     }
 
     private long numberTicks(Slice text) {

@@ -8,6 +8,8 @@ import io.weir.Plan;
 import io.weir.Refusal;
 import io.weir.Row;
 import io.weir.Side;
+import io.weir.cli.checkpoint.Checkpoints;
+import io.weir.cli.checkpoint.Outcome;
 import io.weir.cli.engine.Scratch;
 import io.weir.cli.feed.EventFile;
 import io.weir.cli.feed.Feed;
@@ -18,7 +20,6 @@ import io.weir.cli.feed.Tally;
 import io.weir.cli.feed.TimeScale;
 import io.weir.cli.read.Input;
 import io.weir.cli.shell.Console;
-import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.text.ByteBuilder;
 import io.weir.cli.text.Slice;
@@ -34,6 +35,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,7 @@ public final class Job implements AutoCloseable {
     private final Console console;
     private final List<EventFile> files = new ArrayList<>();
     private final List<OutputFile> outputs = new ArrayList<>();
+    private @Nullable Checkpoints checkpoints;
 
     public Job(JobOptions options, Console console) {
         this.options = options;
@@ -61,6 +64,7 @@ public final class Job implements AutoCloseable {
             throw Failure.usage("standard input can stand for only one file");
         }
         Input source = Input.of(argument, console).withPatience(options.silence.patienceNs(input));
+        options.checkpoint.check(source);
         EventFile file = EventFile.open(source, input, options.stream.maxRowBytes(), joinSide);
         files.add(file);
         return file;
@@ -134,8 +138,16 @@ public final class Job implements AutoCloseable {
         OutputOptions flags = options.output;
         flags.checkApartFrom(files);
         Silence silence = options.silence.resolve(files, scale);
+        List<Input> inputs = files.stream().map(file -> file.reader().input()).toList();
+        checkpoints = options.checkpoint.open(inputs, flags.output, flags.refused, flags.stats, console);
+        Outcome earlier = checkpoints == null ? null : checkpoints.earlierOutcome();
+        if (earlier != null) {
+            return earlier.report(console);
+        }
+        Path snapshot = checkpoints == null ? null : checkpoints.snapshot();
+        options.engine.restoreFrom(snapshot);
         OutputFile rows = openOutput(flags.output);
-        Scratch scratch = purpose -> options.engine.openScratch(purpose, console);
+        Scratch scratch = options.engine::openScratch;
         Journal journal =
                 flags.refused == null ? null : new Journal(new RefusedLog(openOutput(flags.refused)), scratch);
         OutputFile stats = flags.stats == null ? null : openOutput(flags.stats);
@@ -158,39 +170,57 @@ public final class Job implements AutoCloseable {
                     sorter.flush();
                 });
                 Progress progress = new Progress(files, console, showsProgress())) {
-            writeHeader(header, rows);
             feed.watchFor(silence);
-            Tally tally = feed.run(progress::update);
-            summary = new Summary(tally, engine.counters(), scale);
-        }
-        for (Shard<R> shard : shards) {
-            summary.addOutput(shard.sink());
-            shard.writer().report(summary);
+            Totals totals = new Totals(() -> summarize(feed.tally(), engine, scale, shards));
+            if (checkpoints != null) {
+                checkpoints.attach(engine, feed, scale.format(1), state -> {
+                    totals.keep(state);
+                    sorter.keep(state);
+                });
+            }
+            if (snapshot == null) {
+                writeHeader(header, rows);
+            }
+            feed.run(progress::update);
+            summary = totals.summary();
         }
         if (stats != null) {
             stats.drain(new ByteBuilder().addAscii(summary.toJson()));
         }
         outputs.forEach(OutputFile::complete);
-        return conclude(summary, scale);
+        boolean incomplete = summary.lost() > 0 && flags.refused == null;
+        Outcome outcome = new Outcome(flags.quiet ? "" : summary.toText(), incomplete ? summary.describeLoss() : "");
+        if (checkpoints != null) {
+            checkpoints.complete(outcome);
+        }
+        showNotes(scale);
+        return outcome.report(console);
     }
 
     @Override
     public void close() {
         outputs.forEach(OutputFile::close);
         files.forEach(EventFile::close);
+        if (checkpoints != null) {
+            checkpoints.close();
+        }
     }
 
-    private int conclude(Summary summary, TimeScale scale) {
+    private static <R extends Row> Summary summarize(
+            Tally tally, Engine engine, TimeScale scale, List<Shard<R>> shards) {
+        Summary summary = new Summary(tally, engine.counters(), scale);
+        for (Shard<R> shard : shards) {
+            summary.addOutput(shard.sink());
+            shard.writer().report(summary);
+        }
+        return summary;
+    }
+
+    private void showNotes(TimeScale scale) {
         files.stream().flatMap(file -> file.notes().stream()).distinct().forEach(console::note);
         if (!options.output.quiet) {
             scale.notes().stream().distinct().forEach(console::note);
-            console.err().print(summary.toText());
         }
-        if (summary.lost() == 0 || options.output.refused != null) {
-            return ExitCode.DONE;
-        }
-        console.note(summary.describeLoss());
-        return ExitCode.INCOMPLETE;
     }
 
     private boolean showsProgress() {
@@ -200,7 +230,8 @@ public final class Job implements AutoCloseable {
     }
 
     private OutputFile openOutput(Path path) {
-        OutputFile file = OutputFile.open(path, console);
+        Optional<OutputFile> durable = checkpoints == null ? Optional.empty() : checkpoints.output(path);
+        OutputFile file = durable.orElseGet(() -> OutputFile.open(path, console));
         outputs.add(file);
         return file;
     }

@@ -1,5 +1,6 @@
 package io.weir.cli.job;
 
+import io.weir.cli.checkpoint.CheckpointOptions;
 import io.weir.cli.engine.EngineOptions;
 import io.weir.cli.feed.SilenceOptions;
 import picocli.CommandLine.Mixin;
@@ -17,4 +18,7 @@ public final class JobOptions {
 
     @Mixin
     EngineOptions engine = new EngineOptions();
+
+    @Mixin
+    CheckpointOptions checkpoint = new CheckpointOptions();
 }

@@ -6,6 +6,7 @@ import io.weir.cli.feed.Tally;
 import io.weir.cli.feed.TimeScale;
 import io.weir.cli.feed.Unit;
 import io.weir.cli.shell.Sizes;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.write.RowSink;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -104,6 +105,23 @@ public final class Summary {
         StringJoiner json = new StringJoiner(",", "{", "}\n");
         fields.forEach((name, value) -> json.add("\"" + name + "\":" + value));
         return json.toString();
+    }
+
+    /** Keeps the figures that neither the feed nor the engine counts. */
+    void keepOutput(SavedState state) {
+        rows = state.keep(rows);
+        retractions = state.keep(retractions);
+        otherLosses = state.keep(otherLosses);
+        // The same command reports the same figures, in the same order, even before its first row.
+        extras.replaceAll((name, count) -> state.keep(count));
+    }
+
+    /** Adds the output of the part of the run that came before a restart. */
+    void addOutput(Summary earlier) {
+        rows += earlier.rows;
+        retractions += earlier.retractions;
+        otherLosses += earlier.otherLosses;
+        earlier.extras.forEach(this::add);
     }
 
     private long refusedInAll() {

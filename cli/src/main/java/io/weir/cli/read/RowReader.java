@@ -3,6 +3,7 @@ package io.weir.cli.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weir.cli.shell.Failure;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.text.Slice;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -157,6 +158,23 @@ public abstract class RowReader implements AutoCloseable {
             throw bad(null, "the row is not valid UTF-8, as the rest of the file is; see --encoding");
         }
         return false;
+    }
+
+    /**
+     * Keeps the place and the encoding across a restart.
+     *
+     * @param rowAgain whether the restored reader is to take this row next, and not the one after it
+     */
+    public final void keep(SavedState state, boolean rowAgain) {
+        TextBuffer.Place here = rowAgain ? new TextBuffer.Place(buffer.rowOffset(), line, false) : buffer.place();
+        TextBuffer.Place kept = new TextBuffer.Place(
+                state.keep(here.offset()), state.keep(here.line()), state.keep(here.afterCarriageReturn()));
+        String charset = state.keep(encoding == null ? "" : encoding.name());
+        state.keepAll(notes);
+        if (state.isRestoring()) {
+            encoding = charset.isEmpty() ? null : Charset.forName(charset);
+            buffer.moveTo(kept);
+        }
     }
 
     private boolean isUtf8() {

@@ -21,6 +21,7 @@ final class TextBuffer implements AutoCloseable {
     private int position;
     private int limit;
     private long line = 1;
+    private long rowOffset;
     private boolean ended;
     private boolean afterCarriageReturn;
     private boolean keepAll;
@@ -66,6 +67,7 @@ final class TextBuffer implements AutoCloseable {
             boolean secondHalf = afterCarriageReturn && bytes[position] == '\n';
             afterCarriageReturn = false;
             if (!secondHalf) {
+                rowOffset = bytesDropped + position;
                 return true;
             }
             position++;
@@ -143,7 +145,12 @@ final class TextBuffer implements AutoCloseable {
         return new Place(bytesDropped + position, line, afterCarriageReturn);
     }
 
-    /** Goes to a place, once; a live input has kept its text until now to allow it. */
+    /** {@return where the last row that was started begins} */
+    long rowOffset() {
+        return rowOffset;
+    }
+
+    /** Goes to a place. A live input can do so once, and has kept its text until now to allow it. */
     void moveTo(Place place) {
         keepAll = false;
         if (place.offset() < bytesDropped) {

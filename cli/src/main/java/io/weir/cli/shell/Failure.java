@@ -1,6 +1,7 @@
 package io.weir.cli.shell;
 
 import io.weir.EngineFailedException;
+import io.weir.SnapshotException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -80,6 +81,9 @@ public class Failure extends RuntimeException {
         }
         if (cause instanceof IOException e) {
             return of(e instanceof FileSystemException file ? file.getFile() + ": " + why(e) : why(e));
+        }
+        if (cause instanceof SnapshotException) {
+            return of(String.valueOf(cause.getMessage()));
         }
         if (cause instanceof InterruptedException) {
             return of("interrupted");

@@ -1,5 +1,6 @@
 package io.weir.cli.text;
 
+import io.weir.cli.state.SavedState;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -45,5 +46,9 @@ public final class LocalZone {
                 ? Long.MAX_VALUE
                 : next.toEpochSecond() + Math.min(offset, next.getOffsetAfter().getTotalSeconds());
         return offset;
+    }
+
+    public void keep(SavedState state) {
+        metClockChange = state.keep(metClockChange);
     }
 }

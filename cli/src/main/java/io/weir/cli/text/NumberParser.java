@@ -1,5 +1,6 @@
 package io.weir.cli.text;
 
+import io.weir.cli.state.SavedState;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.regex.Matcher;
@@ -96,6 +97,13 @@ public final class NumberParser {
     /** Keeps what the column has shown, for reading it again from the top. */
     public void restart() {
         pointWasAssumed = false;
+    }
+
+    /** Keeps what the column has shown across a restart. */
+    public void keep(SavedState state) {
+        String name = state.keep(mark == null ? "" : mark.name());
+        mark = name.isEmpty() ? null : Mark.valueOf(name);
+        pointWasAssumed = state.keep(pointWasAssumed);
     }
 
     private @Nullable BigDecimal readAnySpelling(Slice text) {

@@ -1,5 +1,7 @@
 package io.weir.cli.text;
 
+import io.weir.cli.state.SavedState;
+
 /** Reads the date-times of one column. */
 public interface TimeParser {
     /**
@@ -16,6 +18,9 @@ public interface TimeParser {
     default boolean isUndecided() {
         return false;
     }
+
+    /** Keeps what the column has shown across a restart. */
+    default void keep(SavedState state) {}
 
     /** {@return seconds and nanoseconds as one number}, or throws {@link BadValue} if they do not fit. */
     static long nanos(long second, int nano, Slice text) {

@@ -1,5 +1,6 @@
 package io.weir.cli.text;
 
+import io.weir.cli.state.SavedState;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.List;
@@ -80,6 +81,11 @@ public final class UsualTimeParser implements TimeParser {
     /** {@return whether dates such as 01/02/2024 are read with the day first} */
     public boolean readsDayFirst() {
         return order != Order.MONTH_FIRST;
+    }
+
+    @Override
+    public void keep(SavedState state) {
+        order = Order.valueOf(state.keep(order.name()));
     }
 
     private long date() {

@@ -34,29 +34,47 @@ public final class OutputFile implements AutoCloseable {
             return new OutputFile(path, null, console.out());
         }
         try {
-            if (Files.isDirectory(path)) {
-                throw new IOException("it is a directory");
-            }
-            if (isStream(path)) {
+            if (isStream(path) && !Files.isDirectory(path)) {
                 return new OutputFile(path, null, Files.newOutputStream(path, StandardOpenOption.APPEND));
             }
-            boolean exists = Files.exists(path);
-            if (exists && !Files.isWritable(path)) {
-                throw new IOException("permission denied");
-            }
-            Path target = exists ? path.toRealPath() : path;
+            Path target = targetOf(path);
             String name =
                     ".weir-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".part";
             Path partial = console.leftovers().add(() -> Files.createFile(target.resolveSibling(name)));
-            if (exists && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
-                Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
-            }
+            copyPermissions(target, partial);
             OutputStream stream = Files.newOutputStream(partial, StandardOpenOption.WRITE);
-            boolean packed = path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
-            return new OutputFile(target, partial, packed ? new GZIPOutputStream(stream, 64 << 10) : stream);
+            return new OutputFile(
+                    target, partial, isCompressed(path) ? new GZIPOutputStream(stream, 64 << 10) : stream);
         } catch (IOException e) {
             throw Failure.usage("cannot write " + path + ": " + Failure.why(e));
         }
+    }
+
+    /** {@return an output whose stream somebody else looks after} */
+    public static OutputFile onto(Path path, OutputStream stream) {
+        return new OutputFile(path, null, stream);
+    }
+
+    /** {@return the file that writing to a path replaces}, which for a link is the file behind it. */
+    public static Path targetOf(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            return path;
+        }
+        if (Files.isDirectory(path) || !Files.isWritable(path)) {
+            throw new IOException(Files.isDirectory(path) ? "it is a directory" : "permission denied");
+        }
+        return path.toRealPath();
+    }
+
+    /** Gives a file the permissions of another, if that exists. */
+    public static void copyPermissions(Path from, Path to) throws IOException {
+        if (Files.exists(from) && Files.getFileAttributeView(from, PosixFileAttributeView.class) != null) {
+            Files.setPosixFilePermissions(to, Files.getPosixFilePermissions(from));
+        }
+    }
+
+    public static boolean isCompressed(Path path) {
+        return path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     }
 
     /** {@return whether a path is a device, a pipe or an open descriptor, which must be written in place} */

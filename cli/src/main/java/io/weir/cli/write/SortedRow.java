@@ -1,5 +1,6 @@
 package io.weir.cli.write;
 
+import io.weir.cli.state.SavedState;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -51,5 +52,15 @@ final class SortedRow implements Comparable<SortedRow> {
         order = order != 0 ? order : Long.compare(third, other.third);
         order = order != 0 ? order : Long.compare(fourth, other.fourth);
         return order != 0 ? order : Arrays.compareUnsigned(bytes, other.bytes);
+    }
+
+    /** {@return this row, or the restored one in its place} */
+    SortedRow keep(SavedState state) {
+        return new SortedRow(
+                state.keep(time), state.keep(second), state.keep(third), state.keep(fourth), state.keep(bytes));
+    }
+
+    int fileBytes() {
+        return 4 * Long.BYTES + Integer.BYTES + bytes.length;
     }
 }

@@ -1,5 +1,6 @@
 package io.weir.cli.write;
 
+import io.weir.cli.state.SavedState;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -17,6 +18,8 @@ final class SortedRun implements Comparable<SortedRun> {
     final int level;
 
     private final DataInputStream in;
+    private final FileChannel file;
+    private long headOffset;
     private long remaining;
     private SortedRow head;
 
@@ -29,6 +32,7 @@ final class SortedRun implements Comparable<SortedRun> {
     /** Writes at least one row to a file, and stands on the first. */
     SortedRun(FileChannel file, int level, Rows rows) throws IOException {
         this.level = level;
+        this.file = file;
         DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
         for (SortedRow row = rows.next(); row != null; row = rows.next()) {
@@ -50,8 +54,27 @@ final class SortedRun implements Comparable<SortedRun> {
             close();
             return false;
         }
+        headOffset += head.fileBytes();
         head = SortedRow.read(in);
         return true;
+    }
+
+    long remaining() {
+        return remaining;
+    }
+
+    /** Saves the rows that are left, and stays where it is. */
+    void save(SavedState state) throws IOException {
+        long position = file.position();
+        try {
+            DataInputStream rest = new DataInputStream(
+                    new BufferedInputStream(Channels.newInputStream(file.position(headOffset)), BUFFER_BYTES));
+            for (long i = 0; i < remaining; i++) {
+                SortedRow.read(rest).keep(state);
+            }
+        } finally {
+            file.position(position);
+        }
     }
 
     void close() throws IOException {

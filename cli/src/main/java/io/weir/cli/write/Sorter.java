@@ -2,6 +2,7 @@ package io.weir.cli.write;
 
 import io.weir.cli.engine.Scratch;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.state.SavedState;
 import io.weir.cli.text.ByteBuilder;
 import java.io.IOException;
 import java.util.Arrays;
@@ -71,6 +72,27 @@ public final class Sorter implements AutoCloseable {
         try {
             for (SortedRun run : runs) {
                 run.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Keeps the rows whose turn has not come. The shards of a restored engine say their progress again. */
+    public synchronized void keep(SavedState state) {
+        long rows = state.keep(
+                held.size() + runs.stream().mapToLong(SortedRun::remaining).sum());
+        if (state.isRestoring()) {
+            SortedRow blank = new SortedRow(0, 0, 0, 0, new byte[0]);
+            for (long i = 0; i < rows; i++) {
+                add(blank.keep(state));
+            }
+            return;
+        }
+        held.forEach(row -> row.keep(state));
+        try {
+            for (SortedRun run : runs) {
+                run.save(state);
             }
         } catch (IOException e) {
             throw failure(e);

@@ -1,0 +1,93 @@
+package io.weir.cli.checkpoint;
+
+import io.weir.cli.read.Input;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.write.OutputFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
+
+/** The flags for checkpoints, as a picocli mixin. */
+public final class CheckpointOptions {
+    /** Flags whose state no checkpoint holds, each with the reason. */
+    private static final Map<String, String> CANNOT_RESUME = Map.of(
+            "--record", "a resumed run would record only its own part of the trace",
+            "--manifest", "a resumed run would describe only its own part of the input",
+            "--contract", "a resumed run would not know of a breach before the crash");
+
+    @Option(
+            names = "--checkpoint",
+            paramLabel = "DIR",
+            description = "Keeps snapshots here; after a crash the same command resumes. Needs -o.")
+    private @Nullable Path directory;
+
+    @Option(
+            names = "--checkpoint-every",
+            paramLabel = "N",
+            description = "Rows between snapshots (default: a million, or more if they are slow).")
+    private @Nullable Long every;
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    /** Refuses an input that could not be read a second time. Ask before reading it, which could wait for ever. */
+    public void check(Input input) {
+        if (directory != null && input.isLive()) {
+            throw Failure.usage("--checkpoint cannot resume " + input.name()
+                    + ", which can be read only once; save it to a file first");
+        }
+    }
+
+    /** {@return the run's checkpoints, or null if it keeps none} The caller closes them. */
+    public @Nullable Checkpoints open(
+            List<Input> inputs, Path output, @Nullable Path refused, @Nullable Path stats, Console console)
+            throws IOException {
+        if (every != null && (directory == null || every < 1)) {
+            throw Failure.usage(
+                    "--checkpoint-every " + (every < 1 ? "must be at least 1, not " + every : "needs --checkpoint"));
+        }
+        if (directory == null) {
+            return null;
+        }
+        ParseResult parsed = Objects.requireNonNull(command).commandLine().getParseResult();
+        CANNOT_RESUME.forEach((flag, reason) -> {
+            if (parsed.hasMatchedOption(flag)) {
+                throw Failure.usage("--checkpoint cannot go with " + flag + ": " + reason);
+            }
+        });
+        Map<String, Path> outputs = new LinkedHashMap<>();
+        outputs.put("output", requireFile("-o", output));
+        if (refused != null) {
+            outputs.put("refused", requireFile("--refused", refused));
+        }
+        if (stats != null && !OutputFile.isStream(stats)) {
+            outputs.put("stats", stats);
+        }
+        Checkpoints checkpoints = new Checkpoints(CheckpointDirectory.lock(directory), new Pace(every), console);
+        try {
+            checkpoints.open(parsed, inputs, outputs);
+            return checkpoints;
+        } catch (IOException | RuntimeException e) {
+            checkpoints.close();
+            throw e;
+        }
+    }
+
+    private static Path requireFile(String flag, Path path) {
+        if (OutputFile.isStream(path)) {
+            throw Failure.usage("--checkpoint needs " + flag + " to name a file: rows sent to "
+                    + (path.toString().equals("-") ? "standard output" : path)
+                    + " cannot be taken back, so a resumed run would repeat some");
+        }
+        return path;
+    }
+}

@@ -1,0 +1,147 @@
+package io.weir.cli.checkpoint;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.weir.cli.shell.Failure;
+import io.weir.cli.write.OutputFile;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AtomicMoveNotSupportedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An output that grows in the checkpoint directory, and moves to its own name when the run is complete. */
+final class DurableOutput extends OutputStream {
+    private static final int GZIP_BUFFER_BYTES = 64 << 10;
+
+    final Path named;
+
+    private final Path part;
+    private final Path target;
+    private @Nullable SyncedFile file;
+
+    /** A gzip file may have many members. Each checkpoint ends one, so the file can be cut there and go on. */
+    private @Nullable GZIPOutputStream member;
+
+    DurableOutput(Path named, Path part) {
+        this.named = named;
+        this.part = part;
+        try {
+            target = OutputFile.targetOf(named);
+            // A run that takes hours should not find this out at its end.
+            Path directory = target.toAbsolutePath().resolveSibling("").toRealPath();
+            if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+                throw new IOException(Files.isDirectory(directory) ? "permission denied" : "not a directory");
+            }
+        } catch (IOException e) {
+            throw Failure.usage("cannot write " + named + ": " + Failure.why(e));
+        }
+    }
+
+    void create() throws IOException {
+        file = SyncedFile.create(part);
+        OutputFile.copyPermissions(target, part);
+        // Even a file with no rows must have a member.
+        stream();
+    }
+
+    /** Goes back to what a checkpoint saw, and returns false if the file no longer starts with that. */
+    boolean resume(String fingerprint) throws IOException {
+        Fingerprint start = Files.exists(part) ? Fingerprint.ofStart(part, Fingerprint.lengthIn(fingerprint)) : null;
+        if (start == null || !start.toString().equals(fingerprint)) {
+            return false;
+        }
+        file = SyncedFile.resume(part, start);
+        return true;
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+        stream().write(bytes, offset, length);
+    }
+
+    /** {@return the fingerprint of the output so far}, once that is on the disk. */
+    synchronized String sync() {
+        try {
+            if (member != null) {
+                member.close();
+                member = null;
+            }
+            return Objects.requireNonNull(file).sync();
+        } catch (IOException e) {
+            throw Failure.of("cannot write " + part, e);
+        }
+    }
+
+    /** Gives the file its name, unless it has it already. A crash at any point leaves the part or the whole target. */
+    void publish() {
+        try {
+            release();
+            if (Files.exists(part)) {
+                move();
+            }
+        } catch (IOException e) {
+            throw Failure.of("cannot write " + named, e);
+        }
+    }
+
+    boolean isPublishedAs(@Nullable String fingerprint) throws IOException {
+        return Files.exists(target) && Fingerprint.of(target).equals(fingerprint);
+    }
+
+    /** Closes the file. {@link #close} does not, since the last sync comes after the writer has finished. */
+    synchronized void release() throws IOException {
+        if (file != null) {
+            file.close();
+        }
+    }
+
+    private void move() throws IOException {
+        try {
+            Files.move(part, target, ATOMIC_MOVE);
+        } catch (AtomicMoveNotSupportedException otherFileSystem) {
+            // A fixed name, so that the next run overwrites a copy that was cut short.
+            Path copy = target.resolveSibling(
+                    ".weir-" + Integer.toHexString(target.toString().hashCode()) + ".part");
+            try (SyncedFile out = SyncedFile.create(copy)) {
+                OutputFile.copyPermissions(part, copy);
+                Files.copy(part, out);
+                out.sync();
+            }
+            Files.move(copy, target, ATOMIC_MOVE);
+            CheckpointDirectory.sync(target.toAbsolutePath().resolveSibling(""));
+            Files.delete(part);
+        }
+    }
+
+    private OutputStream stream() throws IOException {
+        SyncedFile plain = Objects.requireNonNull(file);
+        if (member == null && OutputFile.isCompressed(named)) {
+            member = new GZIPOutputStream(new KeptOpen(plain), GZIP_BUFFER_BYTES);
+        }
+        return member == null ? plain : member;
+    }
+
+    private static final class KeptOpen extends FilterOutputStream {
+        KeptOpen(OutputStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code weir inspect}. */
+@NullMarked
+package io.weir.cli.inspect;
+
+import org.jspecify.annotations.NullMarked;
