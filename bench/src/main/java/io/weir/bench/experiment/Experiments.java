@@ -30,6 +30,7 @@ public final class Experiments {
         all.put("caps", new CapSweep());
         all.put("service", new ServiceTime());
         all.put("stall", new Stall());
+        all.put("snapshot", new SnapshotPause());
         all.put("shards", new HeaderCost());
         all.put("flow", new FlowCost());
         all.put("csv", new CsvJoin());
