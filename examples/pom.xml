@@ -25,5 +25,9 @@
       <groupId>io.weir</groupId>
       <artifactId>weir-spill</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.weir</groupId>
+      <artifactId>weir-monitor</artifactId>
+    </dependency>
   </dependencies>
 </project>
