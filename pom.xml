@@ -22,14 +22,18 @@
     <module>ringbuffer</module>
     <module>spill</module>
     <module>monitor</module>
+    <module>flink</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
+    <module>examples-kafka</module>
     <module>conformance</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <flink.version>2.3.0</flink.version>
+    <kafka.version>4.4.0</kafka.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.flags>
     <!-- What Chronicle Map needs of the JVM; docs/spill.md lists the same for users. -->
@@ -56,6 +60,11 @@
       <dependency>
         <groupId>io.weir</groupId>
         <artifactId>weir-monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.weir</groupId>
+        <artifactId>weir-flink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

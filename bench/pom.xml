@@ -14,9 +14,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <flink.version>2.3.0</flink.version>
     <esper.version>9.0.0</esper.version>
-    <kafka.version>4.4.0</kafka.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -111,6 +109,10 @@
     <profile>
       <id>peers</id>
       <dependencies>
+        <dependency>
+          <groupId>io.weir</groupId>
+          <artifactId>weir-flink</artifactId>
+        </dependency>
         <dependency>
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-streaming-java</artifactId>

@@ -34,6 +34,7 @@ public final class Experiments {
         all.put("shards", new HeaderCost());
         all.put("flow", new FlowCost());
         all.put("csv", new CsvJoin());
+        all.put("flink", new FlinkJobs());
         all.put("epsilon", new Epsilon());
         return all;
     }

@@ -15,6 +15,7 @@ import io.weir.internal.snapshot.SnapshotWriter;
 import io.weir.internal.state.KeyChains;
 import io.weir.internal.state.KeyView;
 import io.weir.internal.state.Workspace;
+import io.weir.internal.store.FileStoreFactory;
 import io.weir.internal.store.PageStore;
 import io.weir.internal.time.Times;
 import io.weir.internal.time.WatermarkState;
@@ -22,6 +23,7 @@ import io.weir.internal.time.Watermarks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -96,6 +98,11 @@ public final class GroupedShard implements AutoCloseable {
             store.close();
             throw e;
         }
+    }
+
+    /** Throws what {@link #open} would for this cap, without touching a disk. */
+    public static void checkCap(long memoryBytes) {
+        ShardLimits.of(memoryBytes, new FileStoreFactory(Path.of(""), Long.MAX_VALUE), 1);
     }
 
     /** Loads a group that was saved, and reads no byte past it. {@link #resume} must follow the last. */

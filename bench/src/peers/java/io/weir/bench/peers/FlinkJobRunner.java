@@ -1,0 +1,135 @@
+package io.weir.bench.peers;
+
+import io.weir.Event;
+import io.weir.Join;
+import io.weir.JoinRow;
+import io.weir.bench.join.HeapEvent;
+import io.weir.bench.join.JobRunner;
+import io.weir.bench.join.JoinWorkload;
+import io.weir.bench.workload.Checksum;
+import io.weir.flink.Encoder;
+import io.weir.flink.FlinkEngine;
+import io.weir.flink.Input;
+import java.time.Duration;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.co.CoMapFunction;
+import org.apache.flink.streaming.api.functions.co.ProcessJoinFunction;
+import org.apache.flink.util.Collector;
+
+/** Runs jobs, one at a time, on a MiniCluster in this JVM. */
+public final class FlinkJobRunner implements JobRunner {
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final TypeInformation<Pair> PAIRS = TypeInformation.of(Pair.class);
+
+    // The running job, and its sink. Tasks reach them here, because neither is serializable.
+    private static volatile Job current;
+    private static volatile Checksum.Fold fold;
+
+    private final MiniCluster cluster;
+
+    /** A row of any operator. */
+    public record Pair(long leftId, long rightId, long leftPayload, long rightPayload) {}
+
+    public FlinkJobRunner() throws Exception {
+        Configuration addresses = new Configuration()
+                .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+                .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+                .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+                .set(RestOptions.ADDRESS, LOOPBACK);
+        cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(addresses)
+                .setCommonBindAddress(LOOPBACK)
+                .withRandomPorts()
+                .build());
+        cluster.start();
+    }
+
+    @Override
+    public Result run(Job job) throws Exception {
+        current = job;
+        fold = new Checksum.Fold();
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment().setParallelism(1);
+        env.getConfig().enableObjectReuse();
+        SingleOutputStreamOperator<HeapEvent> events = env.fromSequence(0, 0)
+                .map(unused -> current, Types.GENERIC(Job.class))
+                .transform("tape", new FlinkEventType(), new FlinkTapeSource());
+        KeyedStream<HeapEvent, Long> left = events.keyBy(event -> event.key, Types.LONG);
+        KeyedStream<HeapEvent, Long> right =
+                events.getSideOutput(FlinkTapeSource.RIGHT).keyBy(event -> event.key, Types.LONG);
+        DataStream<Pair> pairs =
+                switch (job.operator()) {
+                    case WEIR -> weir(job.workload(), left, right);
+                    case INTERVAL_JOIN ->
+                        left.intervalJoin(right)
+                                .between(
+                                        Duration.ofMillis(job.workload().lower()),
+                                        Duration.ofMillis(job.workload().upper()))
+                                .process(new Pairs(), PAIRS);
+                    case EMPTY -> left.connect(right).map(new Echo(), PAIRS);
+                };
+        pairs.flatMap(
+                (pair, out) -> fold.row(pair.leftId(), pair.rightId(), pair.leftPayload(), pair.rightPayload()),
+                Types.VOID);
+        cluster.executeJobBlocking(env.getStreamGraph().getJobGraph());
+        return new Result(FlinkTapeSource.eventsPerSecond, fold.checksum());
+    }
+
+    @Override
+    public void close() {
+        cluster.closeAsync().join();
+    }
+
+    private static DataStream<Pair> weir(
+            JoinWorkload workload, KeyedStream<HeapEvent, Long> left, KeyedStream<HeapEvent, Long> right) {
+        // The watermarks allow for the disorder, as Flink's own join needs them to.
+        Join plan = Join.builder()
+                .between(workload.lower(), workload.upper())
+                .lateness(0)
+                .build();
+        Encoder<HeapEvent> encoder =
+                (event, message) -> message.time(event.time).id(event.id).payload(event.payload);
+        return FlinkEngine.builder(plan)
+                .memory(workload.ampleCapBytes())
+                .apply(Input.of(left, encoder), Input.of(right, encoder), (key, row, out) -> out.collect(pairOf(row)), PAIRS);
+    }
+
+    private static Pair pairOf(JoinRow row) {
+        Event left = row.left();
+        Event right = row.right();
+        return new Pair(left.id(), right.id(), left.payload().getLong(0), right.payload().getLong(0));
+    }
+
+    private static final class Pairs extends ProcessJoinFunction<HeapEvent, HeapEvent, Pair> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void processElement(HeapEvent left, HeapEvent right, Context context, Collector<Pair> out) {
+            out.collect(new Pair(left.id, right.id, left.payload, right.payload));
+        }
+    }
+
+    private static final class Echo implements CoMapFunction<HeapEvent, HeapEvent, Pair> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public Pair map1(HeapEvent event) {
+            return new Pair(event.id, event.id, event.payload, 0);
+        }
+
+        @Override
+        public Pair map2(HeapEvent event) {
+            return map1(event);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.weir.bench.peers;
+
+import io.weir.bench.join.Frontier;
+import io.weir.bench.join.HeapEvent;
+import io.weir.bench.join.JobRunner.Job;
+import io.weir.bench.workload.Tape;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Plays a job's tape: left events to its main output, right events to {@link #RIGHT}, and a watermark after each
+ * thousand. Back-pressure holds it to the job's pace, so it also keeps the time.
+ */
+final class FlinkTapeSource extends AbstractStreamOperator<HeapEvent> implements OneInputStreamOperator<Job, HeapEvent> {
+    private static final long serialVersionUID = 1;
+    private static final int WATERMARK_EVERY = 1_000;
+
+    static final OutputTag<HeapEvent> RIGHT = new OutputTag<>("right", new FlinkEventType());
+
+    /** Of the job that ran last in this JVM. */
+    static volatile double eventsPerSecond;
+
+    @Override
+    public void processElement(StreamRecord<Job> element) {
+        Job job = element.getValue();
+        Tape tape = job.workload().tape();
+        Frontier frontier = new Frontier(job.workload().maxDelay());
+        play(tape, frontier, 0, job.untimed());
+        long startNs = System.nanoTime();
+        play(tape, frontier, job.untimed(), job.events());
+        eventsPerSecond = (job.events() - job.untimed()) * 1e9 / (System.nanoTime() - startNs);
+    }
+
+    private void play(Tape tape, Frontier frontier, long from, long to) {
+        StreamRecord<HeapEvent> record = new StreamRecord<>(null);
+        for (long id = from; id < to; id++) {
+            long time = tape.time(id);
+            record.replace(new HeapEvent(tape.key(id), time, id, tape.payload(id), Long.BYTES), time);
+            if (tape.isLeft(id)) {
+                output.collect(record);
+            } else {
+                output.collect(RIGHT, record);
+            }
+            frontier.advance(tape.isLeft(id), time);
+            if (id % WATERMARK_EVERY == WATERMARK_EVERY - 1) {
+                output.emitWatermark(new Watermark(frontier.time() - 1));
+            }
+        }
+    }
+}
