@@ -144,6 +144,7 @@ public final class GroupedShard implements AutoCloseable {
         }
         if (watermarks.isFinished(input)) {
             refusals.send(Reason.LATE, input, message, Times.END);
+            workspace.tally().publish();
         } else {
             shard.accept(input, message);
         }
