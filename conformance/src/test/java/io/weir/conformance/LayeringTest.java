@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /** Reads the classes of every module that has been built; a full build comes to this module last. */
 class LayeringTest {
     private static final Pattern MODULE = Pattern.compile("/([^/]+)/target/classes/");
-    private static final Set<String> PROGRAMS = Set.of("cli", "bench", "examples");
+    private static final Set<String> PROGRAMS = Set.of("cli", "bench", "examples", "examples-kafka");
     private static final DescribedPredicate<JavaClass> HIDDEN =
             JavaClass.Predicates.resideInAnyPackage("io.weir..internal..", "com.lmax..", "net.openhft..");
 

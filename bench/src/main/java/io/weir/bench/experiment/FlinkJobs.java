@@ -39,7 +39,8 @@ final class FlinkJobs implements Experiment {
         }
 
         Job timed(Operator operator, int divisor) {
-            Race race = operator == Operator.INTERVAL_JOIN ? this : new Race(name, workload, FAST_EVENTS / 3, FAST_EVENTS);
+            Race race =
+                    operator == Operator.INTERVAL_JOIN ? this : new Race(name, workload, FAST_EVENTS / 3, FAST_EVENTS);
             return race.shared(operator, divisor);
         }
     }
@@ -86,7 +87,8 @@ final class FlinkJobs implements Experiment {
                 heap, object reuse and no checkpoints. Only the operator differs, and each runs in a JVM of its own.
                 Both joins run the events in the last column, with the same checksum, which is the batch answer's. Where
                 those are too few to time Weir, its rate comes from a longer run that is checked too.""");
-        Table table = new Table("workload", "Weir", "Flink's intervalJoin", "Weir's rate over Flink's", "equal checksum");
+        Table table =
+                new Table("workload", "Weir", "Flink's intervalJoin", "Weir's rate over Flink's", "equal checksum");
         for (Race race : RACES) {
             double weir = rate(results, race.timed(Operator.WEIR, divisor));
             Job flink = race.timed(Operator.INTERVAL_JOIN, divisor);

@@ -67,17 +67,16 @@ public final class FlinkJobRunner implements JobRunner {
         KeyedStream<HeapEvent, Long> left = events.keyBy(event -> event.key, Types.LONG);
         KeyedStream<HeapEvent, Long> right =
                 events.getSideOutput(FlinkTapeSource.RIGHT).keyBy(event -> event.key, Types.LONG);
-        DataStream<Pair> pairs =
-                switch (job.operator()) {
-                    case WEIR -> weir(job.workload(), left, right);
-                    case INTERVAL_JOIN ->
-                        left.intervalJoin(right)
-                                .between(
-                                        Duration.ofMillis(job.workload().lower()),
-                                        Duration.ofMillis(job.workload().upper()))
-                                .process(new Pairs(), PAIRS);
-                    case EMPTY -> left.connect(right).map(new Echo(), PAIRS);
-                };
+        DataStream<Pair> pairs = switch (job.operator()) {
+            case WEIR -> weir(job.workload(), left, right);
+            case INTERVAL_JOIN ->
+                left.intervalJoin(right)
+                        .between(
+                                Duration.ofMillis(job.workload().lower()),
+                                Duration.ofMillis(job.workload().upper()))
+                        .process(new Pairs(), PAIRS);
+            case EMPTY -> left.connect(right).map(new Echo(), PAIRS);
+        };
         pairs.flatMap(
                 (pair, out) -> fold.row(pair.leftId(), pair.rightId(), pair.leftPayload(), pair.rightPayload()),
                 Types.VOID);
@@ -101,13 +100,21 @@ public final class FlinkJobRunner implements JobRunner {
                 (event, message) -> message.time(event.time).id(event.id).payload(event.payload);
         return FlinkEngine.builder(plan)
                 .memory(workload.ampleCapBytes())
-                .apply(Input.of(left, encoder), Input.of(right, encoder), (key, row, out) -> out.collect(pairOf(row)), PAIRS);
+                .apply(
+                        Input.of(left, encoder),
+                        Input.of(right, encoder),
+                        (key, row, out) -> out.collect(pairOf(row)),
+                        PAIRS);
     }
 
     private static Pair pairOf(JoinRow row) {
         Event left = row.left();
         Event right = row.right();
-        return new Pair(left.id(), right.id(), left.payload().getLong(0), right.payload().getLong(0));
+        return new Pair(
+                left.id(),
+                right.id(),
+                left.payload().getLong(0),
+                right.payload().getLong(0));
     }
 
     private static final class Pairs extends ProcessJoinFunction<HeapEvent, HeapEvent, Pair> {

@@ -14,7 +14,8 @@ import org.apache.flink.util.OutputTag;
  * Plays a job's tape: left events to its main output, right events to {@link #RIGHT}, and a watermark after each
  * thousand. Back-pressure holds it to the job's pace, so it also keeps the time.
  */
-final class FlinkTapeSource extends AbstractStreamOperator<HeapEvent> implements OneInputStreamOperator<Job, HeapEvent> {
+final class FlinkTapeSource extends AbstractStreamOperator<HeapEvent>
+        implements OneInputStreamOperator<Job, HeapEvent> {
     private static final long serialVersionUID = 1;
     private static final int WATERMARK_EVERY = 1_000;
 

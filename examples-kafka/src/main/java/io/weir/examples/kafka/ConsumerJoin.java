@@ -107,11 +107,16 @@ public final class ConsumerJoin implements AutoCloseable {
     /** A consumer in no group: it commits nothing, and fails if Kafka has dropped an offset that it needs. */
     static Consumer<byte[], byte[]> connect(String brokers) {
         Map<String, Object> settings = Map.of(
-                "bootstrap.servers", brokers,
-                "auto.offset.reset", "none",
-                "allow.auto.create.topics", false,
-                "isolation.level", "read_committed",
-                "metadata.max.age.ms", 1_000);
+                "bootstrap.servers",
+                brokers,
+                "auto.offset.reset",
+                "none",
+                "allow.auto.create.topics",
+                false,
+                "isolation.level",
+                "read_committed",
+                "metadata.max.age.ms",
+                1_000);
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 

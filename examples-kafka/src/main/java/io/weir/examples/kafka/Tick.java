@@ -1,11 +1,12 @@
 package io.weir.examples.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.weir.Message;
-import java.nio.charset.StandardCharsets;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** A trade or a quote. In Kafka the symbol is the key, the time is the timestamp, and the value is any text. */
-public record Tick(String symbol, long time, long id, byte[] text) {
+public record Tick(String symbol, long time, long id, String text) {
     private static final int PARTITION_BITS = 16;
 
     static Tick of(ConsumerRecord<byte[], byte[]> record) {
@@ -15,10 +16,10 @@ public record Tick(String symbol, long time, long id, byte[] text) {
         }
         // An offset is unique only within its partition.
         long id = record.offset() << PARTITION_BITS | record.partition();
-        return new Tick(new String(record.key(), StandardCharsets.UTF_8), record.timestamp(), id, record.value());
+        return new Tick(new String(record.key(), UTF_8), record.timestamp(), id, new String(record.value(), UTF_8));
     }
 
     void encode(Message message) {
-        message.time(time).id(id).payload(text);
+        message.time(time).id(id).payload(text.getBytes(UTF_8));
     }
 }

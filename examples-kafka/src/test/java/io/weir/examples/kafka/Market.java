@@ -27,7 +27,8 @@ final class Market {
         broker.create(quotes, partitions);
         // Sending waits until the broker knows the topics, which creating them does not.
         broker.send(List.of(
-                new ProducerRecord<>(trades, 0, now, "OPEN", "bell"), new ProducerRecord<>(quotes, 0, now, "OPEN", "bell")));
+                new ProducerRecord<>(trades, 0, now, "OPEN", "bell"),
+                new ProducerRecord<>(quotes, 0, now, "OPEN", "bell")));
     }
 
     void addPartition() throws Exception {
@@ -46,7 +47,8 @@ final class Market {
                 time++;
             }
             String topic = random.nextBoolean() ? trades : quotes;
-            batch.add(new ProducerRecord<>(topic, random.nextInt(partitions), time, "S" + random.nextInt(60), "at " + time));
+            batch.add(new ProducerRecord<>(
+                    topic, random.nextInt(partitions), time, "S" + random.nextInt(60), "at " + time));
         }
         sent.addAll(batch);
         broker.send(batch);
@@ -69,8 +71,10 @@ final class Market {
         for (ProducerRecord<String, String> trade : sent) {
             if (trade.topic().equals(trades)) {
                 String quote = sent.stream()
-                        .filter(each -> each.topic().equals(quotes) && each.key().equals(trade.key()))
-                        .filter(each -> each.timestamp() <= trade.timestamp() && each.timestamp() >= trade.timestamp() - 5_000)
+                        .filter(each ->
+                                each.topic().equals(quotes) && each.key().equals(trade.key()))
+                        .filter(each ->
+                                each.timestamp() <= trade.timestamp() && each.timestamp() >= trade.timestamp() - 5_000)
                         .max(Comparator.comparing(ProducerRecord::timestamp))
                         .map(ProducerRecord::value)
                         .orElse("no quote");
