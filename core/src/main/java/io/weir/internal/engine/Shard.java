@@ -122,7 +122,7 @@ public final class Shard implements AutoCloseable {
         // The usual case comes first and whole: the compiler inlines in source order until its allowance is spent.
         if (key != 0
                 && hasRoom
-                && !clocks.isEnabled()
+                && clocks.haveOneFrontier()
                 && operator.tryQuickInsert(key, watermarks.inputOf(source), message, watermarks.frontier())) {
             tally.add(Count.ACCEPTED, 1);
             tally.publish();

@@ -98,6 +98,6 @@ final class Broker implements AutoCloseable {
     }
 
     private static ServerSocket freePort() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK));
+        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 }

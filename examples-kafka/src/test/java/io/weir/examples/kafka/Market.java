@@ -8,7 +8,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Writes seeded trades and quotes to two new topics, out of order but within the plan's lateness. */
 final class Market {
-    private static final int STEP_MS = 16;
+    private static final long STEP_MS = 16;
 
     final String trades;
     final String quotes;
