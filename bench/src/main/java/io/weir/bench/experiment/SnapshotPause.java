@@ -86,7 +86,8 @@ final class SnapshotPause implements Experiment {
                 if (saved != events) {
                     throw new IllegalStateException("the snapshot holds " + saved + " events, not " + events);
                 }
-                long stateBytes = engine.counters().memoryBytes() + engine.counters().spillBytes();
+                long stateBytes =
+                        engine.counters().memoryBytes() + engine.counters().spillBytes();
                 long fileBytes = Files.size(file);
                 Files.delete(file);
                 return new Result(stateBytes, fileBytes, pausesNs[1 + ROUNDS / 2], writeNs(file, fileBytes));
