@@ -79,6 +79,16 @@ class LayeringTest {
     }
 
     @Test
+    void modelsAndRepairUseOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.weir.model", "io.weir.repair")
+                .should()
+                .dependOnClassesThat(HIDDEN)
+                .check(classes);
+    }
+
+    @Test
     void packagesHaveNoCycles() {
         slices().matching("io.(**)").should().beFreeOfCycles().check(classes);
     }

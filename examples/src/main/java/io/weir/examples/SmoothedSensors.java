@@ -65,7 +65,8 @@ public final class SmoothedSensors {
                 .pinUnit("celsius")
                 .notes(monitor::note)
                 .build();
-        Listener<ModelRow<ReorderRow>> consumer = row -> publish(row.version(), row.output().getDouble(0));
+        Listener<ModelRow<ReorderRow>> consumer =
+                row -> publish(row.version(), row.output().getDouble(0));
 
         try (Engine engine = monitor.watch(RingEngine.builder(plan)
                 .ringSlots(1_024)

@@ -89,7 +89,8 @@ class ModelsTest {
             assertEquals(marks, shard.marks);
             for (Eras other : shards) {
                 for (int era = 0; era < 9; era++) {
-                    assertTrue(shard.times.get(era).getMax() < other.times.get(era + 1).getMin());
+                    assertTrue(shard.times.get(era).getMax()
+                            < other.times.get(era + 1).getMin());
                     assertTrue(shard.times.get(era).getCount() > 0);
                 }
             }

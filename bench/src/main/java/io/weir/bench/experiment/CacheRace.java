@@ -38,7 +38,7 @@ final class CacheRace implements Experiment {
                             "lookUp",
                             "weir",
                             Map.of("cache", cache),
-                            lab.settings().span(300));
+                            lab.settings().span(400));
             results.add(result);
             double nanos = result.getPrimaryResult().getScore();
             table.row(

@@ -20,6 +20,7 @@ import picocli.CommandLine.Spec;
 public final class CheckpointOptions {
     /** Flags whose state no checkpoint holds, each with the reason. */
     private static final Map<String, String> CANNOT_RESUME = Map.of(
+            "--patch", "no checkpoint holds the rows that a patch compares",
             "--record", "a resumed run would record only its own part of the trace",
             "--manifest", "a resumed run would describe only its own part of the input",
             "--contract", "a resumed run would not know of a breach before the crash");

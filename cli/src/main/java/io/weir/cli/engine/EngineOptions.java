@@ -19,6 +19,7 @@ import io.weir.local.FileSpill;
 import io.weir.local.LocalEngine;
 import io.weir.ring.RingEngine;
 import io.weir.spill.ChronicleSpill;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,16 +131,33 @@ public final class EngineOptions {
             throw Failure.usage("--memory " + Sizes.format(memoryBytes) + " is more than the JVM's heap of "
                     + Sizes.format(heapBytes) + "; lower it, or raise the heap with JAVA_OPTS=-Xmx...");
         }
-        builder.memory(memoryBytes == null ? Math.min(DEFAULT_MEMORY_BYTES, heapBytes / 3) : memoryBytes);
+        builder.memory(capBytes());
         taps.forEach(builder::tap);
         if (snapshot != null) {
             builder.restore(snapshot);
         }
-        if (noSpill) {
-            return builder;
-        }
+        return noSpill ? builder : builder.spill(spill(console));
+    }
+
+    public long capBytes() {
+        return memoryBytes == null
+                ? Math.min(DEFAULT_MEMORY_BYTES, Runtime.getRuntime().maxMemory() / 3)
+                : memoryBytes;
+    }
+
+    /** {@return the spill with its limit} It does not ask whether {@code --no-spill} forbids one. */
+    public Spill spill(Console console) {
         Spill spill = spillIn(directory(), console);
-        return builder.spill(spillLimitBytes == null ? spill : spill.limit(spillLimitBytes));
+        return spillLimitBytes == null ? spill : spill.limit(spillLimitBytes);
+    }
+
+    /** {@return an empty, private file beside the spill, which is removed at exit} */
+    public Path scratchFile(String purpose, Console console) throws IOException {
+        if (noSpill) {
+            throw Failure.usage(purpose + " needs the disk, which --no-spill forbids");
+        }
+        Path directory = directory();
+        return console.leftovers().add(() -> Files.createTempFile(directory, "weir-", ".scratch"));
     }
 
     private Spill spillIn(Path directory, Console console) {

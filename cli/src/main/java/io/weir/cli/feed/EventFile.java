@@ -135,6 +135,16 @@ public final class EventFile implements AutoCloseable {
         content = fromRow;
     }
 
+    /** {@return the name of the time column, as it was typed} */
+    public String timeName() {
+        return String.valueOf(options.time);
+    }
+
+    /** {@return the ticks of a trimmed copy of a time cell}, or throws {@link io.weir.cli.text.BadValue}. */
+    public long ticksOf(Slice text) {
+        return time.ticksOf(text);
+    }
+
     public RowReader reader() {
         return reader;
     }

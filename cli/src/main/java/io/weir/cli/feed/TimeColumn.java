@@ -13,6 +13,7 @@ import io.weir.cli.text.TimeParser;
 import io.weir.cli.text.TimeWriter;
 import io.weir.cli.text.UsualTimeParser;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
@@ -184,9 +185,35 @@ final class TimeColumn {
             throw column.bad("the time is empty");
         }
         try {
-            return kind == Kind.NUMBER || kind == Kind.NONE ? numberTicks(text) : dateTicks(text);
+            return ticksOf(text);
         } catch (BadValue e) {
             throw column.bad(e);
+        }
+    }
+
+    long ticksOf(Slice text) {
+        return kind == Kind.NUMBER || kind == Kind.NONE ? numberTicks(text) : dateTicks(text);
+    }
+
+    /** See {@link TimeScale#instant}. */
+    long instant(Slice text) {
+        if (kind == Kind.NUMBER && text.toString().matches("[-+]?\\d{1,30}(\\.\\d{1,30})?")) {
+            return new BigDecimal(text.toString())
+                    .scaleByPowerOfTen(power)
+                    .setScale(0, RoundingMode.CEILING)
+                    .max(BigDecimal.valueOf(Long.MIN_VALUE))
+                    .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                    .longValue();
+        }
+        try {
+            return ticksOf(text);
+        } catch (BadValue notInItsSpelling) {
+            TimeParser iso = new UsualTimeParser(zone);
+            long nanos = iso.parse(text);
+            if (!nanoseconds || iso.hadDate() == (kind == Kind.CLOCK)) {
+                throw notInItsSpelling;
+            }
+            return nanos;
         }
     }
 

@@ -2,6 +2,8 @@ package io.weir.cli.feed;
 
 import io.weir.cli.feed.TimeColumn.Kind;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.text.BadValue;
+import io.weir.cli.text.Slice;
 import io.weir.cli.text.Span;
 import io.weir.cli.text.TimeWriter;
 import java.math.BigDecimal;
@@ -117,6 +119,18 @@ public final class TimeScale {
                 return true;
             }
         };
+    }
+
+    /**
+     * {@return the ticks of a time as the first file has them, as {@link #writer} writes them, or in ISO 8601}
+     *
+     * @throws BadValue if it is none of those
+     */
+    public long instant(Slice text) {
+        if (!anyTimes) {
+            throw BadValue.of(text, "cannot be placed, since the input has no times to compare it with");
+        }
+        return columns.get(0).instant(text);
     }
 
     /** {@return the units that were inferred, for the summary} */

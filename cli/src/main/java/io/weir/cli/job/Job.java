@@ -18,6 +18,9 @@ import io.weir.cli.feed.Journal;
 import io.weir.cli.feed.Silence;
 import io.weir.cli.feed.Tally;
 import io.weir.cli.feed.TimeScale;
+import io.weir.cli.patch.Patch;
+import io.weir.cli.patch.PatchOptions;
+import io.weir.cli.patch.Results;
 import io.weir.cli.read.Input;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
@@ -51,10 +54,17 @@ public final class Job implements AutoCloseable {
     private final List<EventFile> files = new ArrayList<>();
     private final List<OutputFile> outputs = new ArrayList<>();
     private @Nullable Checkpoints checkpoints;
+    private @Nullable Patch patch;
 
     public Job(JobOptions options, Console console) {
         this.options = options;
         this.console = console;
+    }
+
+    /** Has the run write a patch, if the flags ask for one. Call it before anything else. */
+    public void patchIfAsked(PatchOptions flags) {
+        patch = flags.open(options.engine, console);
+        options.stream.nothingIsLate = patch != null;
     }
 
     /** Opens the next file, on a side of a join or, with null, as the next source of a plan with one input. */
@@ -86,7 +96,7 @@ public final class Job implements AutoCloseable {
 
     /** {@return the emit mode that the user asked for or {@code --sorted} needs; null for the plan's default} */
     public @Nullable Emit emit(@Nullable Emit asked) {
-        return options.output.emit(asked);
+        return patch == null ? options.output.emit(asked) : Emit.FINAL;
     }
 
     public Format format() {
@@ -136,7 +146,7 @@ public final class Job implements AutoCloseable {
     public <R extends Row> int run(Plan<R> plan, TimeScale scale, List<String> header, Supplier<RowWriter<R>> writers)
             throws IOException, InterruptedException {
         OutputOptions flags = options.output;
-        flags.checkApartFrom(files);
+        flags.checkApartFrom(files, patch == null ? List.of() : patch.paths());
         Silence silence = options.silence.resolve(files, scale);
         List<Input> inputs = files.stream().map(file -> file.reader().input()).toList();
         checkpoints = options.checkpoint.open(inputs, flags.output, flags.refused, flags.stats, console);
@@ -146,7 +156,11 @@ public final class Job implements AutoCloseable {
         }
         Path snapshot = checkpoints == null ? null : checkpoints.snapshot();
         options.engine.restoreFrom(snapshot);
-        OutputFile rows = openOutput(flags.output);
+        OutputFile output = openOutput(flags.output);
+        OutputFile rows = patch == null
+                ? output
+                : patch.begin(
+                        plan, new Results(format(), flags.spreadsheet, header, files, scale, plan.maxPayloadBytes()));
         Scratch scratch = options.engine::openScratch;
         Journal journal =
                 flags.refused == null ? null : new Journal(new RefusedLog(openOutput(flags.refused)), scratch);
@@ -184,6 +198,9 @@ public final class Job implements AutoCloseable {
             feed.run(progress::update);
             summary = totals.summary();
         }
+        if (patch != null) {
+            summary.replaceOutput(patch.write(output, summary.full()));
+        }
         if (stats != null) {
             stats.drain(new ByteBuilder().addAscii(summary.toJson()));
         }
@@ -203,6 +220,9 @@ public final class Job implements AutoCloseable {
         files.forEach(EventFile::close);
         if (checkpoints != null) {
             checkpoints.close();
+        }
+        if (patch != null) {
+            patch.close();
         }
     }
 

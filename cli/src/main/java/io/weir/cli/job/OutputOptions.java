@@ -94,8 +94,8 @@ public final class OutputOptions {
     }
 
     /** Refuses to write over an input, or to write two things to one file. */
-    void checkApartFrom(List<EventFile> files) throws IOException {
-        List<Path> taken = new ArrayList<>();
+    void checkApartFrom(List<EventFile> files, List<Path> otherInputs) throws IOException {
+        List<Path> taken = new ArrayList<>(otherInputs);
         files.forEach(file -> taken.add(file.reader().input().path()));
         for (Path path : new @Nullable Path[] {output, refused, record, stats}) {
             if (path != null && !OutputFile.isStream(path)) {

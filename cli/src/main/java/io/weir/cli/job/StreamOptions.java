@@ -57,6 +57,9 @@ public final class StreamOptions {
             description = "The longest row (default: 1M; up to 16M).")
     private long maxRowBytes = 1 << 20;
 
+    /** Set for a patch, which takes the flags of the run that it repairs. */
+    boolean nothingIsLate;
+
     int maxRowBytes() {
         if (maxRowBytes < LEAST_MAX_ROW || maxRowBytes > MOST_MAX_ROW) {
             throw Failure.usage("--max-row must be from 1K to 16M");
@@ -75,12 +78,15 @@ public final class StreamOptions {
     }
 
     void configure(Plan.Builder<?> plan, List<EventFile> files, TimeScale scale, Console console) {
-        set("--lateness", lateness, scale, plan::lateness);
-        set("--key-lateness", keyLateness, scale, plan::keyLateness);
+        if (!nothingIsLate) {
+            set("--lateness", lateness, scale, plan::lateness);
+            set("--key-lateness", keyLateness, scale, plan::keyLateness);
+        }
         set("--max-jump", maxJump, scale, plan::maxJump);
         plan.maxPayloadBytes(maxRowBytes());
         plan.dedup(dedupOf(files, console));
-        if (lateness == null
+        if (!nothingIsLate
+                && lateness == null
                 && keyLateness == null
                 && files.stream().anyMatch(file -> file.reader().input().isLive())) {
             console.note("without --lateness nothing is final, and nothing is freed, until the input ends");

@@ -52,6 +52,16 @@ public final class Summary {
         retractions += sink.retractions();
     }
 
+    /** Counts a patch's lines instead of the rows that it was worked out from. */
+    void replaceOutput(RowSink patch) {
+        rows = patch.rows();
+        retractions = patch.retractions();
+    }
+
+    long full() {
+        return refused.getOrDefault("full", 0L);
+    }
+
     /** {@return the rows that the output lacks, harmless copies aside} */
     long lost() {
         return refusedInAll() - counters.refused(Reason.DUPLICATE) + tally.skipped() + otherLosses;

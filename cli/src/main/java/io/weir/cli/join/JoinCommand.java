@@ -10,6 +10,7 @@ import io.weir.cli.feed.InputOptions;
 import io.weir.cli.feed.TimeScale;
 import io.weir.cli.job.Job;
 import io.weir.cli.job.JobOptions;
+import io.weir.cli.patch.PatchOptions;
 import io.weir.cli.read.RowReader;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
@@ -85,6 +86,9 @@ public final class JoinCommand implements Callable<Integer> {
     @Mixin
     private JobOptions jobOptions = new JobOptions();
 
+    @Mixin
+    private PatchOptions patchOptions = new PatchOptions();
+
     private final InputOptions leftInput = new InputOptions();
     private final InputOptions rightInput = new InputOptions();
     private final Console console;
@@ -109,6 +113,7 @@ public final class JoinCommand implements Callable<Integer> {
         InputOptions rightOptions = rightInput.over(bothInputs);
         checkFlags(leftOptions.key().size(), rightOptions.key().size());
         try (Job job = new Job(jobOptions, console)) {
+            job.patchIfAsked(patchOptions);
             Join.Builder builder = Join.builder().match(match);
             Emit when = job.emit(emit);
             if (when != null) {

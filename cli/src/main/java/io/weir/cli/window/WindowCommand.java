@@ -7,6 +7,7 @@ import io.weir.cli.feed.InputOptions;
 import io.weir.cli.feed.TimeScale;
 import io.weir.cli.job.Job;
 import io.weir.cli.job.JobOptions;
+import io.weir.cli.patch.PatchOptions;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.text.Slice;
@@ -74,6 +75,9 @@ public final class WindowCommand implements Callable<Integer> {
     @Mixin
     private JobOptions jobOptions = new JobOptions();
 
+    @Mixin
+    private PatchOptions patchOptions = new PatchOptions();
+
     private final Console console;
 
     public WindowCommand(Console console) {
@@ -85,6 +89,7 @@ public final class WindowCommand implements Callable<Integer> {
         List<Span> spans = shape.checkedSpans();
         Aggregates aggregates = new Aggregates(asked, doubles);
         try (Job job = new Job(jobOptions, console)) {
+            job.patchIfAsked(patchOptions);
             Window.Builder builder = Window.builder().emit(Objects.requireNonNullElse(job.emit(emit), Emit.FINAL));
             List<EventFile> files = new ArrayList<>();
             for (String argument : arguments) {

@@ -1,0 +1,158 @@
+package io.weir.cli.patch;
+
+import io.weir.EngineFailedException;
+import io.weir.Plan;
+import io.weir.Row;
+import io.weir.Window;
+import io.weir.cli.engine.EngineOptions;
+import io.weir.cli.read.Input;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.BadValue;
+import io.weir.cli.text.ByteBuilder;
+import io.weir.cli.text.Slice;
+import io.weir.cli.write.Format;
+import io.weir.cli.write.OutputFile;
+import io.weir.cli.write.RowSink;
+import io.weir.repair.Repair;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a run write to a scratch file, and then compares that with what was published. The run's engine has closed by
+ * then, so each has the whole cap.
+ */
+public final class Patch implements AutoCloseable {
+    private final List<Input> published;
+    private final String range;
+    private final EngineOptions engine;
+    private final Console console;
+    private final List<Results.Reader> readers = new ArrayList<>();
+    private @Nullable Run run;
+
+    private record Run(Results results, boolean windows, Repair.Builder<?> repair, Path path, OutputFile rows) {}
+
+    Patch(List<String> published, String range, EngineOptions engine, Console console) {
+        this.published = published.stream().map(name -> Input.of(name, console)).toList();
+        this.range = range;
+        this.engine = engine;
+        this.console = console;
+    }
+
+    /** {@return the paths of the published files} */
+    public List<Path> paths() {
+        return published.stream().map(Input::path).toList();
+    }
+
+    /** Checks the range and the published files' columns, and returns where the run is to write its rows. */
+    public OutputFile begin(Plan<? extends Row> plan, Results results) throws IOException {
+        boolean windows = plan instanceof Window;
+        List<String> header = results.header();
+        if (windows
+                && (header.contains("diff")
+                        || Collections.frequency(header, "start") + Collections.frequency(header, "end") > 2)) {
+            throw Failure.usage("--patch cannot tell its own columns from a key or aggregate named diff, start or end");
+        }
+        List<Path> inputs = new ArrayList<>(paths());
+        results.files().forEach(file -> inputs.add(file.reader().input().path()));
+        if (Collections.frequency(inputs, Path.of("-")) > 1) {
+            throw Failure.usage("standard input can stand for only one file");
+        }
+        Repair.Builder<?> repair = Repair.builder(plan).maxRowBytes(results.maxRowBytes());
+        setRange(repair, results);
+        for (Input input : published) {
+            open(input, results, windows);
+        }
+        Path path = engine.scratchFile("--patch", console);
+        run = new Run(results, windows, repair, path, OutputFile.open(path, console));
+        return run.rows();
+    }
+
+    /**
+     * Writes the changes once the run has ended, and returns the sink that counted them.
+     *
+     * @param full how many rows the run refused for lack of room
+     */
+    public RowSink write(OutputFile output, long full) throws InterruptedException {
+        if (full > 0) {
+            throw Failure.of("cannot patch: " + full + " rows found no room; raise --memory or --spill-limit");
+        }
+        Run ended = Objects.requireNonNull(run);
+        Results results = ended.results();
+        ended.rows().complete();
+        RowSink sink = new RowSink(output, null, 0);
+        if (results.format() == Format.CSV) {
+            ByteBuilder line = sink.row().addAscii("diff");
+            results.header().forEach(name -> Format.addCsv(Slice.of(name), results.spreadsheet(), line.add(',')));
+            line.add('\n');
+        }
+        Repair.Builder<?> builder = ended.repair().memory(engine.capBytes()).spill(engine.spill(console));
+        try (Repair<?> repair = builder.start((diff, time, row) -> {
+            sink.row().addAscii(results.prefix(diff)).add(row);
+            sink.endRow(diff, time, 0, 0, 0);
+        })) {
+            readers.forEach(reader -> reader.readInto(repair::published));
+            int recomputed = readers.size();
+            open(Input.of(ended.path().toString(), console), results, ended.windows());
+            readers.stream().skip(recomputed).forEach(reader -> reader.readInto(repair::recomputed));
+            repair.finish();
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("cannot patch: " + e.getMessage());
+        } catch (EngineFailedException e) {
+            Throwable cause = e;
+            while (cause instanceof EngineFailedException && cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            throw cause instanceof Failure failure ? failure : Failure.of("cannot patch: " + cause.getMessage());
+        }
+        sink.flush();
+        return sink;
+    }
+
+    @Override
+    public void close() {
+        readers.forEach(Results.Reader::close);
+        if (run != null) {
+            run.rows().close();
+        }
+    }
+
+    private void open(Input input, Results results, boolean windows) {
+        // JSON Lines with no rows has no header either.
+        if (input.isLive() || input.size() > 0) {
+            readers.add(results.new Reader(input, windows));
+        }
+    }
+
+    private void setRange(Repair.Builder<?> repair, Results results) {
+        // A date may have a comma of its own; then both have.
+        List<String> parts = List.of(range.split(",", -1));
+        if (parts.size() % 2 != 0) {
+            throw Failure.usage("--range must be FROM,TO, not " + Slice.quote(range));
+        }
+        long from = instant(parts.subList(0, parts.size() / 2), results);
+        long to = instant(parts.subList(parts.size() / 2, parts.size()), results);
+        if (from >= to) {
+            throw Failure.usage("--range " + range + " is empty: FROM must be before TO, which is excluded");
+        }
+        repair.range(from, to);
+    }
+
+    private static long instant(List<String> parts, Results results) {
+        String text = String.join(",", parts).strip();
+        try {
+            return switch (text) {
+                case "-inf" -> Long.MIN_VALUE;
+                case "inf", "+inf" -> Long.MAX_VALUE;
+                default -> results.scale().instant(Slice.of(text));
+            };
+        } catch (BadValue e) {
+            throw Failure.usage("--range: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package io.weir.cli.patch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.weir.cli.feed.EventFile;
+import io.weir.cli.feed.TimeScale;
+import io.weir.cli.read.Input;
+import io.weir.cli.read.ReadSettings;
+import io.weir.cli.read.Readers;
+import io.weir.cli.read.RowReader;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.text.BadValue;
+import io.weir.cli.text.ByteBuilder;
+import io.weir.cli.text.Slice;
+import io.weir.cli.write.Format;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * The form of a run's output, and how to read it back. Published and recomputed rows both come through here, so that a
+ * time that loses something in writing loses it on both sides.
+ *
+ * @param header the columns, without {@code diff}
+ * @param files the run's inputs
+ * @param maxInputBytes the length of the longest row of an input
+ */
+public record Results(
+        Format format,
+        boolean spreadsheet,
+        List<String> header,
+        List<EventFile> files,
+        TimeScale scale,
+        int maxInputBytes) {
+    private static final String INSERTION = "{\"diff\":1,";
+    private static final String RETRACTION = "{\"diff\":-1,";
+
+    /** Takes a row without its diff; for JSON, without its opening brace too. */
+    interface Taker {
+        void take(int diff, long start, long time, ByteBuffer row);
+    }
+
+    /** Two inputs' rows and what joins them, as far as a repair can hold. */
+    int maxRowBytes() {
+        return Math.min(2 * maxInputBytes + (64 << 10), 15 << 20);
+    }
+
+    /** {@return what goes before a row's bytes} */
+    String prefix(int diff) {
+        return format == Format.CSV ? diff > 0 ? "1," : "-1," : diff > 0 ? INSERTION : RETRACTION;
+    }
+
+    /** One file of results. */
+    final class Reader implements AutoCloseable {
+        private final RowReader reader;
+        private final boolean windows;
+        private final boolean hasDiffColumn;
+        private final List<String> timeNames;
+        private final int[] timeColumns;
+        private final Slice cell = new Slice();
+        private final ByteBuilder row = new ByteBuilder();
+        private int diff;
+        private int cells;
+
+        Reader(Input input, boolean windows) {
+            this.windows = windows;
+            timeNames = windows ? List.of("start", "end") : List.of(timeName("left.", 0), timeName("right.", 1));
+            reader = Readers.open(input, new ReadSettings(timeNames, List.of(), ',', UTF_8, maxRowBytes()));
+            try {
+                checkFormat();
+                hasDiffColumn = !reader.isJson() && checkColumns();
+                timeColumns = timeNames.stream().mapToInt(reader::column).toArray();
+            } catch (Failure e) {
+                reader.close();
+                throw e;
+            }
+        }
+
+        void readInto(Taker taker) {
+            reader.rewind();
+            for (boolean first = true; reader.next(); first = false) {
+                if (first && reader.isJson()) {
+                    checkColumns();
+                }
+                row.clear();
+                diff = 1;
+                cells = 0;
+                if (reader.isJson()) {
+                    Slice text = reader.text();
+                    diff = text.startsWith(RETRACTION) ? -1 : 1;
+                    int skipped = text.startsWith(prefix(diff)) ? prefix(diff).length() : 1;
+                    row.add(text.bytes(), text.start() + skipped, text.end());
+                } else {
+                    reader.forEachCell((name, value) -> addCell(value));
+                }
+                long start = time(
+                        windows || !reader.cell(timeColumns[0], cell).trim().isEmpty() ? 0 : 1);
+                taker.take(diff, start, windows ? time(1) : start, ByteBuffer.wrap(row.bytes(), 0, row.length()));
+            }
+        }
+
+        @Override
+        public void close() {
+            reader.close();
+        }
+
+        private void addCell(Slice value) {
+            int place = cells++ - (hasDiffColumn ? 1 : 0);
+            if (place >= 0) {
+                Format.addCsv(value, spreadsheet, place == 0 ? row : row.add(','));
+            } else if (value.length() == 2 && value.startsWith("-1")) {
+                diff = -1;
+            } else if (value.length() != 1 || !value.startsWith("1")) {
+                throw reader.bad("diff", value.quoted() + " is neither 1 nor -1");
+            }
+        }
+
+        private long time(int which) {
+            if (reader.cell(timeColumns[which], cell).trim().isEmpty()) {
+                throw reader.bad(timeNames.get(which), "the row has no time, so this command did not write it");
+            }
+            try {
+                return windows ? scale.instant(cell) : files.get(which).ticksOf(cell);
+            } catch (BadValue e) {
+                throw reader.bad(timeNames.get(which), String.valueOf(e.getMessage()));
+            }
+        }
+
+        private void checkFormat() {
+            if (reader.isJson() != (format == Format.JSONL)) {
+                throw Failure.usage(reader.input().name() + " is " + (reader.isJson() ? "JSON Lines" : "CSV")
+                        + ", and its patch must be too; see --format");
+            }
+        }
+
+        /** {@return whether the first column holds diffs} JSON has columns once a row has been taken. */
+        private boolean checkColumns() {
+            String name = reader.input().name();
+            List<String> columns = reader.columns();
+            List<String> own = header.stream().map(String::strip).toList();
+            if (reader.isJson() && !windows) {
+                own = List.of("left", "right");
+            }
+            boolean withDiff = !columns.isEmpty() && columns.get(0).equals("diff");
+            if (!columns.subList(withDiff ? 1 : 0, columns.size()).equals(own)) {
+                throw Failure.usage(name + " has the columns " + String.join(",", columns)
+                        + ", but this command writes " + String.join(",", own) + "; give the flags that made it");
+            }
+            return withDiff;
+        }
+
+        private String timeName(String side, int file) {
+            return side + files.get(file).timeName();
+        }
+    }
+}
