@@ -33,6 +33,7 @@ public final class Experiments {
         all.put("snapshot", new SnapshotPause());
         all.put("shards", new HeaderCost());
         all.put("flow", new FlowCost());
+        all.put("monitor", new MonitorCost());
         all.put("csv", new CsvJoin());
         all.put("flink", new FlinkJobs());
         all.put("epsilon", new Epsilon());

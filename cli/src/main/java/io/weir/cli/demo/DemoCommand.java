@@ -12,16 +12,21 @@ import io.weir.Refusal;
 import io.weir.Side;
 import io.weir.Source;
 import io.weir.cli.engine.EngineOptions;
+import io.weir.cli.monitor.Monitoring;
+import io.weir.cli.monitor.PanelAddress;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.shell.Sizes;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,6 +52,15 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "The generator's seed (default: 1).")
     private long seed = 1;
 
+    @Option(
+            names = "--panel",
+            paramLabel = "[HOST:]PORT",
+            arity = "0..1",
+            fallbackValue = "0",
+            converter = PanelAddress.class,
+            description = "Plays the stall slowly, on a live page; by default on any free port.")
+    private @Nullable InetSocketAddress panel;
+
     @Mixin
     private EngineOptions engineOptions = new EngineOptions();
 
@@ -59,7 +73,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws InterruptedException, IOException {
         if (events < 1000 || events > MOST_EVENTS) {
             throw Failure.usage("--events must be from 1000 to " + MOST_EVENTS);
         }
@@ -72,6 +86,9 @@ public final class DemoCommand implements Callable<Integer> {
                 "A trade meets the quotes of the %d ms before it. Midway, the quotes stall for %,d events.%n",
                 Market.WINDOW_US / 1000, stalled);
         Market day = new Market(events, stalled, seed);
+        if (panel != null) {
+            return show(day);
+        }
         Outcome fast = run(day, 0);
         Counters counters = fast.counters();
         print("rate      %.1f million events a second", 1e3 * events / fast.elapsedNs());
@@ -91,15 +108,47 @@ public final class DemoCommand implements Callable<Integer> {
                 paced.latencyNs().getValueAtPercentile(99) / 1e3,
                 PACED_RATE);
 
+        long refused = counters.refused() + paced.counters().refused();
+        return judge(day, fast.answer(), paced.answer().equals(calm.batchJoin()), refused);
+    }
+
+    /** Plays a market on the panel, which on a terminal stays open afterwards. */
+    private int show(Market day) throws InterruptedException, IOException {
+        List<Checker> checkers = new ArrayList<>();
+        try (Monitoring<JoinRow> monitoring = new Monitoring<>(Show.monitor(PLAN, console), panel, console);
+                Engine engine = monitoring.watch(engineOptions.start(
+                        PLAN,
+                        shard -> {
+                            checkers.add(new Checker(false));
+                            return monitoring.listener(checkers.get(shard));
+                        },
+                        console))) {
+            print("It takes %d s. The stall is meant to breach the contract on lag.", events / Show.EVENTS_A_SECOND);
+            Show.play(day, engine);
+            Checker all = new Checker(false);
+            checkers.forEach(all::add);
+            int exit = judge(
+                    day,
+                    new Market.Answer(all.pairs, all.checksum),
+                    true,
+                    engine.counters().refused());
+            if (console.isTerminal()) {
+                print("Press Enter to close the panel.");
+                console.in().read();
+            }
+            return exit;
+        }
+    }
+
+    private int judge(Market day, Market.Answer answer, boolean othersAreExact, long refused) {
         Market.Answer expected = day.batchJoin();
-        if (fast.answer().equals(expected) && paced.answer().equals(calm.batchJoin())) {
+        if (answer.equals(expected) && othersAreExact) {
             print("answer    %,d pairs, exactly those of a batch join", expected.pairs());
             return ExitCode.DONE;
         }
-        long refused = counters.refused() + paced.counters().refused();
         print(
                 "answer    %,d pairs, NOT the %,d of a batch join; %,d events were refused",
-                fast.answer().pairs(), expected.pairs(), refused);
+                answer.pairs(), expected.pairs(), refused);
         return refused > 0 ? ExitCode.INCOMPLETE : ExitCode.FAILED;
     }
 

@@ -2,6 +2,7 @@ package io.weir.cli.feed;
 
 import io.weir.Key;
 import io.weir.cli.text.Slice;
+import java.util.StringJoiner;
 
 /** Takes a key that {@link Identity} made apart into its cells again. */
 public final class KeyCells {
@@ -13,6 +14,22 @@ public final class KeyCells {
     /** {@return whether a key holds its cells' text, and is not just a digest of them} */
     public static boolean hasText(Key key) {
         return key.isLong() || (key.getByte(0) & 0xFF) != Identity.DIGEST;
+    }
+
+    /** {@return a key's cells with commas between them, for people to read} */
+    public static String toText(Key key) {
+        if (!hasText(key)) {
+            return "(a long key, digest " + Long.toHexString(key.getLong(1)) + ")";
+        }
+        KeyCells cells = new KeyCells();
+        cells.reset(key);
+        StringJoiner text = new StringJoiner(", ");
+        do {
+            Slice next = cells.next();
+            // In a join an empty cell is one byte that UTF-8 never uses.
+            text.add(next.length() == 1 && next.bytes()[next.start()] < 0 ? "" : next.toString());
+        } while (cells.next <= cells.end);
+        return text.toString();
     }
 
     /** Starts on a key that {@linkplain #hasText has its text}. */

@@ -18,6 +18,7 @@ import io.weir.cli.feed.Journal;
 import io.weir.cli.feed.Silence;
 import io.weir.cli.feed.Tally;
 import io.weir.cli.feed.TimeScale;
+import io.weir.cli.monitor.Monitoring;
 import io.weir.cli.patch.Patch;
 import io.weir.cli.patch.PatchOptions;
 import io.weir.cli.patch.Results;
@@ -88,6 +89,7 @@ public final class Job implements AutoCloseable {
     public TimeScale survey(Plan.Builder<?> plan, List<Span> ownSpans) {
         List<Span> spans = new ArrayList<>(ownSpans);
         spans.addAll(options.stream.spans());
+        spans.addAll(options.monitor.spans());
         spans.addAll(options.silence.prepare(files, console));
         TimeScale scale = EventFile.survey(files, spans);
         options.stream.configure(plan, files, scale, console);
@@ -146,7 +148,8 @@ public final class Job implements AutoCloseable {
     public <R extends Row> int run(Plan<R> plan, TimeScale scale, List<String> header, Supplier<RowWriter<R>> writers)
             throws IOException, InterruptedException {
         OutputOptions flags = options.output;
-        flags.checkApartFrom(files, patch == null ? List.of() : patch.paths());
+        flags.checkApartFrom(files, patch == null ? List.of() : patch.paths(), options.monitor.manifest());
+        Monitoring<R> monitoring = options.monitor.open(plan, scale, console);
         Silence silence = options.silence.resolve(files, scale);
         List<Input> inputs = files.stream().map(file -> file.reader().input()).toList();
         checkpoints = options.checkpoint.open(inputs, flags.output, flags.refused, flags.stats, console);
@@ -165,20 +168,23 @@ public final class Job implements AutoCloseable {
         Journal journal =
                 flags.refused == null ? null : new Journal(new RefusedLog(openOutput(flags.refused)), scratch);
         OutputFile stats = flags.stats == null ? null : openOutput(flags.stats);
+        Path manifestPath = options.monitor.manifest();
+        OutputFile manifest = manifestPath == null ? null : openOutput(manifestPath);
         List<Shard<R>> shards = new ArrayList<>();
         Summary summary;
         try (TraceRecorder recorder = flags.openRecorder(plan, console);
                 Sorter sorter = new Sorter(rows, options.engine.listeners(), SORT_MEMORY_BYTES, scratch);
-                Engine engine = options.engine
+                monitoring;
+                Engine engine = monitoring.watch(options.engine
                         .tap(recorder)
                         .start(
                                 plan,
                                 index -> {
                                     RowSink sink = new RowSink(rows, flags.sorted ? sorter : null, index);
                                     shards.add(new Shard<>(writers.get(), sink, journal));
-                                    return shards.get(index);
+                                    return monitoring.listener(shards.get(index));
                                 },
-                                console);
+                                console));
                 Feed feed = new Feed(files, plan, engine, options.stream.skipBad, journal, scratch, () -> {
                     shards.forEach(shard -> shard.sink().flush());
                     sorter.flush();
@@ -204,9 +210,14 @@ public final class Job implements AutoCloseable {
         if (stats != null) {
             stats.drain(new ByteBuilder().addAscii(summary.toJson()));
         }
+        if (manifest != null) {
+            manifest.drain(monitoring.manifest());
+        }
         outputs.forEach(OutputFile::complete);
         boolean incomplete = summary.lost() > 0 && flags.refused == null;
-        Outcome outcome = new Outcome(flags.quiet ? "" : summary.toText(), incomplete ? summary.describeLoss() : "");
+        String breach = monitoring.contractsHeld() ? "" : "done, but a contract was breached";
+        Outcome outcome =
+                new Outcome(flags.quiet ? "" : summary.toText(), incomplete ? summary.describeLoss() : breach);
         if (checkpoints != null) {
             checkpoints.complete(outcome);
         }

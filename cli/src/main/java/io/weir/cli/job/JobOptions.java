@@ -3,6 +3,7 @@ package io.weir.cli.job;
 import io.weir.cli.checkpoint.CheckpointOptions;
 import io.weir.cli.engine.EngineOptions;
 import io.weir.cli.feed.SilenceOptions;
+import io.weir.cli.monitor.MonitorOptions;
 import picocli.CommandLine.Mixin;
 
 /** The flags of every command that runs a plan over files, as one picocli mixin. */
@@ -21,4 +22,7 @@ public final class JobOptions {
 
     @Mixin
     CheckpointOptions checkpoint = new CheckpointOptions();
+
+    @Mixin
+    MonitorOptions monitor = new MonitorOptions();
 }

@@ -94,10 +94,10 @@ public final class OutputOptions {
     }
 
     /** Refuses to write over an input, or to write two things to one file. */
-    void checkApartFrom(List<EventFile> files, List<Path> otherInputs) throws IOException {
+    void checkApartFrom(List<EventFile> files, List<Path> otherInputs, @Nullable Path manifest) throws IOException {
         List<Path> taken = new ArrayList<>(otherInputs);
         files.forEach(file -> taken.add(file.reader().input().path()));
-        for (Path path : new @Nullable Path[] {output, refused, record, stats}) {
+        for (Path path : new @Nullable Path[] {output, refused, record, stats, manifest}) {
             if (path != null && !OutputFile.isStream(path)) {
                 for (Path other : taken) {
                     if ((Files.exists(path) && Files.exists(other))
