@@ -10,6 +10,7 @@ module io.weir {
     exports io.weir.local;
     exports io.weir.model;
     exports io.weir.repair;
+    exports io.weir.sizing;
     exports io.weir.snapshot;
     exports io.weir.trace;
     exports io.weir.internal.snapshot to

@@ -47,6 +47,9 @@ public interface Counters {
     /** {@return the sum of each shard's greatest {@link #spillBytes()}} */
     long peakSpillBytes();
 
+    /** {@return how often a page was wanted and was in memory, since state first outgrew the cap} */
+    long pageHits();
+
     /** {@return the pages read back from the spill} */
     long pagesRead();
 

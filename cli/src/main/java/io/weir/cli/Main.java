@@ -3,6 +3,7 @@ package io.weir.cli;
 import io.weir.cli.demo.DemoCommand;
 import io.weir.cli.inspect.InspectCommand;
 import io.weir.cli.join.JoinCommand;
+import io.weir.cli.plan.PlanCommand;
 import io.weir.cli.reorder.ReorderCommand;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
@@ -59,6 +60,7 @@ public final class Main {
         commands.put("replay", () -> new ReplayCommand(console));
         commands.put("reorder", () -> new ReorderCommand(console));
         commands.put("inspect", () -> new InspectCommand(console));
+        commands.put("plan", () -> PlanCommand.spec(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);
         return commands;
     }

@@ -26,6 +26,7 @@ public final class Experiments {
         all.put("phases", new Phases());
         all.put("growth", new Growth());
         all.put("memory", new Footprint());
+        all.put("sizing", new SizingCheck());
         all.put("latency", new RateLadder());
         all.put("caps", new CapSweep());
         all.put("service", new ServiceTime());

@@ -66,6 +66,7 @@ public final class EngineOptions {
     private final List<Tap> taps = new ArrayList<>();
     private boolean spillIsCertain;
     private @Nullable Path snapshot;
+    private @Nullable StandIn standIn;
 
     /** Gives the engine a tap, unless it is null. {@return these options} */
     public EngineOptions tap(@Nullable Tap tap) {
@@ -86,6 +87,11 @@ public final class EngineOptions {
         snapshot = file;
     }
 
+    /** Has {@link #start} ask a stand-in for its engine. */
+    public void replaceWith(StandIn other) {
+        standIn = other;
+    }
+
     /** {@return how many listeners {@link #start} asks for} */
     public int listeners() {
         return Math.max(1, shards);
@@ -103,6 +109,9 @@ public final class EngineOptions {
         }
         if (noSpill && (spillDirectory != null || spillLimitBytes != null)) {
             throw Failure.usage("--no-spill cannot go with --spill or --spill-limit");
+        }
+        if (standIn != null) {
+            return standIn.start(plan);
         }
         try {
             return shards == 0

@@ -26,7 +26,7 @@ public enum Unit {
     }
 
     /** {@return the one unit in which a number is a moment of this age, if there is one} */
-    static @Nullable Unit ofEpochTime(BigDecimal value) {
+    public static @Nullable Unit ofEpochTime(BigDecimal value) {
         for (Unit unit : values()) {
             double seconds = value.scaleByPowerOfTen(unit.power - S.power).doubleValue();
             if (seconds >= SECONDS_TO_1990 && seconds < SECONDS_TO_2100) {

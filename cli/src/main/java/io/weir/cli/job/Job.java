@@ -24,6 +24,7 @@ import io.weir.cli.patch.PatchOptions;
 import io.weir.cli.patch.Results;
 import io.weir.cli.read.Input;
 import io.weir.cli.shell.Console;
+import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.text.ByteBuilder;
 import io.weir.cli.text.Slice;
@@ -147,6 +148,10 @@ public final class Job implements AutoCloseable {
      */
     public <R extends Row> int run(Plan<R> plan, TimeScale scale, List<String> header, Supplier<RowWriter<R>> writers)
             throws IOException, InterruptedException {
+        if (options.onlyFeed != null) {
+            options.onlyFeed.accept(scale);
+            return feedOnly(plan, scale);
+        }
         OutputOptions flags = options.output;
         flags.checkApartFrom(files, patch == null ? List.of() : patch.paths(), options.monitor.manifest());
         Monitoring<R> monitoring = options.monitor.open(plan, scale, console);
@@ -235,6 +240,21 @@ public final class Job implements AutoCloseable {
         if (patch != null) {
             patch.close();
         }
+    }
+
+    private <R extends Row> int feedOnly(Plan<R> plan, TimeScale scale) throws InterruptedException {
+        Scratch scratch = options.engine::openScratch;
+        try (Engine engine = options.engine.start(plan, index -> row -> {}, console);
+                Feed feed = new Feed(files, plan, engine, options.stream.skipBad, null, scratch, () -> {});
+                Progress progress = new Progress(files, console, console.isTerminal() && !options.output.quiet)) {
+            feed.watchFor(options.silence.resolve(files, scale));
+            Tally tally = feed.run(progress::update);
+            if (tally.skipped() > 0) {
+                console.note("rows skipped: " + tally.skipped() + "; the first at " + tally.firstSkipped());
+            }
+        }
+        showNotes(scale);
+        return ExitCode.DONE;
     }
 
     private static <R extends Row> Summary summarize(

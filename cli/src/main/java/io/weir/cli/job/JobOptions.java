@@ -4,6 +4,10 @@ import io.weir.cli.checkpoint.CheckpointOptions;
 import io.weir.cli.engine.EngineOptions;
 import io.weir.cli.feed.SilenceOptions;
 import io.weir.cli.monitor.MonitorOptions;
+
+import io.weir.cli.feed.TimeScale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** The flags of every command that runs a plan over files, as one picocli mixin. */
@@ -25,4 +29,12 @@ public final class JobOptions {
 
     @Mixin
     MonitorOptions monitor = new MonitorOptions();
+
+    @Nullable
+    Consumer<TimeScale> onlyFeed;
+
+    /** Has the job say what its ticks are, feed its engine, and write nothing. */
+    public void onlyFeed(Consumer<TimeScale> onScale) {
+        onlyFeed = onScale;
+    }
 }

@@ -108,6 +108,11 @@ public final class ShardCounters implements Counters {
     }
 
     @Override
+    public long pageHits() {
+        return sum(Count.PAGE_HITS);
+    }
+
+    @Override
     public long pagesRead() {
         return sum(Count.PAGES_READ);
     }

@@ -23,7 +23,7 @@ public final class Blocks {
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
     /** By block size, how many fit a page: the size class. */
-    private static final int[] SLOTS = new int[PAGE_WORDS + 1];
+    static final int[] SLOTS = new int[PAGE_WORDS + 1];
 
     private static final int[] SLOT_WORDS = new int[PAGE_WORDS + 1];
 

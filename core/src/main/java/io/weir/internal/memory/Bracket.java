@@ -24,9 +24,9 @@ public final class Bracket {
     private static final int SEAT_ABOVE = 0;
     private static final int PREVIOUS_PAGE = 1;
     private static final int HOLDER = 1;
-    private static final int NODE_WORDS = 2;
+    static final int NODE_WORDS = 2;
     private static final int WINNER = NODE_WORDS;
-    private static final int FIRST_SEAT = PAGE_WORDS / 2;
+    static final int FIRST_SEAT = PAGE_WORDS / 2;
     private static final int LAST_SEAT = PAGE_WORDS - NODE_WORDS;
     private static final int IN_PAGE = PAGE_WORDS - 1;
 

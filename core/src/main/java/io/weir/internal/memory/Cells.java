@@ -23,7 +23,7 @@ public final class Cells {
 
     private static final long ESCAPE = 0xFFE8L << 48;
     private static final int LENGTH_SHIFT = 48;
-    private static final int MOST_INLINE_BYTES = 6;
+    static final int MOST_INLINE_BYTES = 6;
     private static final long BLOB = ESCAPE | 7L << LENGTH_SHIFT;
     private static final long MARK = BLOB | 1L << 47;
     private static final long LOW_47_BITS = (1L << 47) - 1;

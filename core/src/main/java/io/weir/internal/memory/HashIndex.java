@@ -26,7 +26,7 @@ public final class HashIndex {
     private static final int MOST_IN_A_PAGE = 112;
 
     /** A bucket that is about to split holds twice this mean, and must still probe quickly. */
-    private static final int SPLIT_ABOVE = 44;
+    static final int SPLIT_ABOVE = 44;
 
     private static final int MERGE_BELOW = 12;
     private static final int TAG_SHIFT = Memory.ADDRESS_BITS;

@@ -7,7 +7,7 @@ package io.weir.internal.memory;
  */
 public final class SharedLeaves {
     /** Runs that need more than this go their own ways. */
-    private static final int MOST_WORDS = 63;
+    static final int MOST_WORDS = 63;
 
     /** Asked for at a move, beyond what is needed. The size class then rounds it up. */
     private static final int MOST_SPARE_WORDS = 6;

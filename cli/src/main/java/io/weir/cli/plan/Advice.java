@@ -1,0 +1,49 @@
+package io.weir.cli.plan;
+
+import io.weir.Plan;
+import io.weir.cli.plan.report.Basis;
+import io.weir.cli.plan.report.Section;
+import io.weir.cli.plan.report.Value;
+import io.weir.sizing.Sizing;
+
+/** The parts of the findings that read the same from a recording and from rates. */
+final class Advice {
+    private Advice() {}
+
+    /** Adds when a growing state starts to spill, and when it fills the spill. */
+    static void addDeadlines(Section section, Budget budget, TimeBase time, long stateBytes, double bytesATick) {
+        section.extrapolated(
+                "timeUntilSpill",
+                "time until the cap is reached",
+                until(Sizing.stateBytesWithin(budget.capBytes()) - stateBytes, bytesATick, time));
+        section.extrapolated(
+                "timeUntilFull",
+                "time until rows are refused",
+                until(budget.fullBytes() - stateBytes, bytesATick, time));
+    }
+
+    /** The plan is not in the flags for a trace, whose first line holds it. */
+    static Section recommend(Plan<?> plan, Budget budget, TimeBase time, boolean planInFlags) {
+        Section section = new Section("Recommended");
+        StringBuilder flags = new StringBuilder();
+        plan.lateness().ifPresent(span -> {
+            section.extrapolated("lateness", "lateness", time.exact(span));
+            flags.append("--lateness ").append(time.exact(span).text()).append(' ');
+        });
+        plan.keyLateness().ifPresent(span -> {
+            section.extrapolated("keyLateness", "key lateness", time.exact(span));
+            flags.append("--key-lateness ").append(time.exact(span).text()).append(' ');
+        });
+        budget.addTo(section, Basis.EXTRAPOLATED);
+        section.listing("flags", "Flags", (planInFlags ? flags.toString() : "") + budget.flags());
+        section.listing("jvmFlags", "JVM flags", budget.jvmFlags());
+        section.listing("java", "In Java", JavaCode.of(plan, budget, time));
+        return section;
+    }
+
+    private static Value until(long roomBytes, double bytesATick, TimeBase time) {
+        return roomBytes <= 0
+                ? time.exact(0)
+                : bytesATick <= 0 ? new Value("never", null) : time.about((double) roomBytes / bytesATick);
+    }
+}

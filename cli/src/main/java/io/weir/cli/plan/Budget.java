@@ -1,0 +1,121 @@
+package io.weir.cli.plan;
+
+import io.weir.cli.plan.report.Basis;
+import io.weir.cli.plan.report.Section;
+import io.weir.cli.plan.report.Value;
+import io.weir.cli.shell.Failure;
+import io.weir.sizing.Sizing;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory, disk and shards to give a job.
+ *
+ * @param spillBytes zero for no spill
+ */
+record Budget(long capBytes, long spillBytes, int shards) {
+    /** A shard that is busier than this cannot work off a burst. */
+    static final double MOST_UTILISATION = 0.7;
+
+    /** The least that one shard works with, given a spill. */
+    static final long LEAST_SPILLING_CAP_BYTES = 8 << 10;
+
+    private static final int MOST_SHARDS = 1024;
+    private static final long MIB = 1 << 20;
+    private static final double ROOM_TO_GROW = 1.25;
+    private static final long LEAST_SPILL_BYTES = 64 * MIB;
+
+    /** The ring, buffers, and room for the collector. */
+    private static final long OTHER_HEAP_BYTES = 128 * MIB;
+
+    /** Classes, compiled code and stacks. */
+    private static final long OFF_HEAP_BYTES = 256 * MIB;
+
+    /** What the user's own flags fix. */
+    record Given(
+            @Nullable Long capBytes,
+            @Nullable Long spillLimitBytes,
+            boolean noSpill,
+            @Nullable Integer shards) {
+        static Given checked(
+                @Nullable Long capBytes, @Nullable Long spillLimitBytes, boolean noSpill, @Nullable Integer shards) {
+            if (shards != null && (shards < 0 || shards > MOST_SHARDS)) {
+                throw Failure.usage("--shards must be from 0 to " + MOST_SHARDS + ", not " + shards);
+            }
+            if (noSpill && spillLimitBytes != null) {
+                throw Failure.usage("--no-spill cannot go with --spill-limit");
+            }
+            long least = (noSpill ? Sizing.LEAST_CAP_BYTES : LEAST_SPILLING_CAP_BYTES)
+                    * (shards == null ? 1 : Math.max(1, shards));
+            if (capBytes != null && capBytes < least) {
+                throw Failure.usage("--memory is too small: the minimum is " + flagOf(least));
+            }
+            return new Given(capBytes, spillLimitBytes, noSpill, shards);
+        }
+    }
+
+    /** Fills in what is not given: a cap that needs no spill, and a spill that sees a stall out. */
+    static Budget of(Given given, long leastCapBytes, long stalledStateBytes, int shardsNeeded) {
+        long wanted = given.noSpill ? Math.max(leastCapBytes, Sizing.capBytesFor(stalledStateBytes)) : leastCapBytes;
+        long cap = given.capBytes != null ? given.capBytes : roundUp(ROOM_TO_GROW * (double) wanted);
+        long fewest = Math.max(shardsNeeded, (cap - 1) / Sizing.GREATEST_CAP_BYTES + 1);
+        int shards = given.shards != null ? given.shards : (int) Math.min(MOST_SHARDS, fewest);
+        // A page keeps its place on disk while it is in memory, so the limit covers all the state.
+        long spill = given.spillLimitBytes != null
+                ? given.spillLimitBytes
+                : roundUp(Math.max(LEAST_SPILL_BYTES, ROOM_TO_GROW * (double) stalledStateBytes));
+        return new Budget(
+                given.capBytes != null ? cap : Math.max(cap, shards * MIB), given.noSpill ? 0 : spill, shards);
+    }
+
+    static int shardsFor(double eventsASecond, double servedASecond) {
+        return (int) Math.max(1, Math.ceil(eventsASecond / (MOST_UTILISATION * servedASecond)));
+    }
+
+    /** {@return the state at which rows start to be refused as full} */
+    long fullBytes() {
+        long inMemory = Sizing.stateBytesWithin(capBytes);
+        // Up to an eighth of the spill holds pages that are also in memory.
+        return inMemory - Math.min(inMemory, spillBytes / 8) + spillBytes;
+    }
+
+    String flags() {
+        return "--memory " + flagOf(capBytes)
+                + (spillBytes == 0 ? " --no-spill" : " --spill-limit " + flagOf(spillBytes))
+                + (shards == 1 ? "" : " --shards " + shards);
+    }
+
+    String jvmFlags() {
+        return "-Xms" + flagOf(heapBytes()) + " -Xmx" + flagOf(heapBytes()) + " -XX:+AlwaysPreTouch";
+    }
+
+    void addTo(Section section, Basis basis) {
+        section.fact("memoryBytes", "memory cap", Value.bytes(capBytes), basis);
+        section.fact("spillLimitBytes", "disk for the spill", Value.bytes(spillBytes), basis);
+        section.fact("shards", "shards", Value.count(shards), basis);
+        section.fact("heapBytes", "JVM heap", Value.bytes(heapBytes()), basis);
+        // The kernel's cache of the spill counts toward a container's limit, and is given back under pressure.
+        long cacheBytes = Math.min(spillBytes, Math.max(LEAST_SPILL_BYTES, capBytes));
+        section.fact(
+                "containerBytes",
+                "container memory",
+                Value.bytes(roundUp((double) heapBytes() + OFF_HEAP_BYTES + (double) cacheBytes)),
+                basis);
+    }
+
+    /** A generational collector keeps a third of the heap for young objects, where the cap's arrays cannot stay. */
+    private long heapBytes() {
+        return roundUp(1.5 * (double) capBytes + OTHER_HEAP_BYTES);
+    }
+
+    /** To whole MiB, with three significant bits. */
+    private static long roundUp(double bytes) {
+        long whole = (long) Math.ceil(Math.min(bytes, Long.MAX_VALUE / 4.0) / MIB);
+        long step = Math.max(1, Long.highestOneBit(whole) / 4);
+        return (whole + step - 1) / step * step * MIB;
+    }
+
+    private static String flagOf(long bytes) {
+        int power = Math.min(3, Long.numberOfTrailingZeros(bytes) / 10);
+        return (bytes >> (10 * power)) + (power == 0 ? "" : "KMG".substring(power - 1, power));
+    }
+}

@@ -1,0 +1,85 @@
+package io.weir.cli.plan;
+
+import io.weir.cli.join.JoinCommand;
+import io.weir.cli.plan.report.Findings;
+import io.weir.cli.reorder.ReorderCommand;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.ExitCode;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.trace.ReplayCommand;
+import io.weir.cli.window.WindowCommand;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code weir plan}: from rates by itself, and from a recording with one of the other commands after it. */
+@Command(
+        name = "plan",
+        description = "Says what lateness, memory and disk a job needs, from a recording or from rates.",
+        customSynopsis = {
+            "weir plan join|window|reorder|replay ARGUMENTS [--scale N] [--json] [--report FILE.html]",
+            "       weir plan --rate N/s --keys N --lateness D [OPTIONS]"
+        },
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        footer = {
+            "",
+            "  weir plan join trades.csv quotes.csv --key sym --time ts --within 5ms --report plan.html",
+            "  weir plan --rate 2M/s --keys 100k --payload 64 --within 5ms --lateness 2s --stall 60s"
+        })
+public final class PlanCommand implements Callable<Integer> {
+    @Mixin
+    private Rates rates = new Rates();
+
+    @Mixin
+    private StudyOptions options = new StudyOptions();
+
+    private final Console console;
+
+    private PlanCommand(Console console) {
+        this.console = console;
+    }
+
+    /** {@return the command, with one beneath it for each that it can size} */
+    public static CommandSpec spec(Console console) {
+        CommandSpec spec = CommandSpec.forAnnotatedObject(new PlanCommand(console));
+        Console silent = new Console(console.in(), OutputStream.nullOutputStream(), console.err());
+        for (CommandSpec command : List.of(
+                JoinCommand.spec(console),
+                CommandSpec.forAnnotatedObject(new WindowCommand(console)),
+                CommandSpec.forAnnotatedObject(new ReorderCommand(console)),
+                CommandSpec.forAnnotatedObject(new ReplayCommand(silent)))) {
+            CommandSpec rehearsal = Rehearsal.of(command, console).preprocessor((args, unused, option, info) -> {
+                refuseFlagsBefore(spec, command.name());
+                return false;
+            });
+            spec.addSubcommand(command.name(), new CommandLine(rehearsal));
+        }
+        return spec;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        options.publish(
+                () -> new Findings("From rates", "ns", new RateStudy(rates, options, console).run()),
+                List.of(),
+                console);
+        return ExitCode.DONE;
+    }
+
+    /** They would go to the sizing from rates, which does not run, and so be lost. */
+    private static void refuseFlagsBefore(CommandSpec plan, String command) {
+        plan.options().stream()
+                .filter(option ->
+                        !option.usageHelp() && !option.originalStringValues().isEmpty())
+                .findFirst()
+                .ifPresent(option -> {
+                    throw Failure.usage(
+                            "flags go after " + command + ", and " + option.longestName() + " is before it");
+                });
+    }
+}

@@ -1,0 +1,144 @@
+package io.weir.cli.plan;
+
+import io.weir.Plan;
+import io.weir.Window;
+import io.weir.cli.plan.report.Basis;
+import io.weir.cli.plan.report.Section;
+import io.weir.cli.plan.report.Table;
+import io.weir.cli.plan.report.Value;
+import io.weir.cli.shell.Console;
+import io.weir.cli.shell.Failure;
+import io.weir.sizing.Sizing;
+import java.io.IOException;
+import java.util.List;
+import java.util.TreeSet;
+
+/** Sizes a job by formula. */
+final class RateStudy {
+    private static final TimeBase TIME = TimeBase.NANOSECONDS;
+    private static final long MOST_STATE_BYTES = 1L << 50;
+
+    private final Rates rates;
+    private final Budget.Given given;
+    private final double eventsASecond;
+    private final long stallTicks;
+    private final Plan<?> plan;
+    private final Sizing sizing;
+    private final long stalledBytes;
+    private final ServiceTime service;
+
+    RateStudy(Rates rates, StudyOptions options, Console console) throws IOException, InterruptedException {
+        this.rates = rates;
+        eventsASecond = options.scale() * rates.eventsASecond();
+        given = rates.given();
+        stallTicks = options.stallTicksFromRates();
+        try {
+            plan = rates.plan();
+            sizing = Sizing.of(plan, rates.traffic(options.scale()));
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
+        stalledBytes =
+                Math.max(sizing.stateBytes(), sizing.afterStall(stallTicks).stateBytes());
+        if (stalledBytes > MOST_STATE_BYTES) {
+            throw Failure.usage("the state would be more than 1,024 TiB, which is past what one engine can hold");
+        }
+        ServiceTime measured = ServiceTime.measure(plan, rates, eventsASecond, sizing, console);
+        service = rates.serviceRate == null ? measured : new ServiceTime(1e9 / rates.serviceRate, measured.pageNs());
+    }
+
+    List<Section> run() {
+        long leastCap = Sizing.capBytesFor(sizing.stateBytes());
+        double served = servedUnder(given.capBytes() == null ? leastCap : given.capBytes());
+        int shardsNeeded = Budget.shardsFor(eventsASecond, served);
+        Budget budget = Budget.of(given, leastCap, stalledBytes, shardsNeeded);
+        Section recommended = Advice.recommend(plan, budget, TIME, true);
+        if (budget.fullBytes() < sizing.stateBytes()) {
+            recommended.note("The memory and spill that were given are less than the state, so rows may be refused.");
+        }
+        return List.of(memory(leastCap), stall(budget), headroom(budget, served, shardsNeeded), recommended);
+    }
+
+    private Section memory(long leastCap) {
+        Section section = new Section("Memory");
+        section.extrapolated(
+                "leastLateness",
+                "lateness, as given",
+                TIME.exact(plan.lateness().orElseThrow()));
+        section.extrapolated("liveKeys", "keys with state", Value.count(sizing.keys()));
+        section.extrapolated("liveEvents", "events held", Value.count(sizing.liveEvents()));
+        section.extrapolated("peakStateBytes", "peak state", Value.bytes(sizing.stateBytes()));
+        section.extrapolated("leastMemoryBytes", "least cap that needs no spill", Value.bytes(leastCap));
+        section.extrapolated("snapshotBytes", "snapshot", Value.bytes(sizing.snapshotBytes()));
+        TreeSet<Long> caps =
+                new TreeSet<>(List.of(leastCap / 100, leastCap / 10, leastCap / 4, leastCap / 2, leastCap));
+        if (given.capBytes() != null) {
+            caps.add(given.capBytes());
+        }
+        Table table = section.table("caps", "What each cap does, for one shard", Basis.EXTRAPOLATED)
+                .column("memoryBytes", "cap")
+                .chartedColumn("spillBytes", "spill")
+                .chartedColumn("hitRate", "page hit rate")
+                .column("pageReadsPerEvent", "reads an event")
+                .chartedColumn("eventsPerSecond", "rate")
+                .column("keepsUp", "keeps up");
+        for (long cap : caps.tailSet(Budget.LEAST_SPILLING_CAP_BYTES)) {
+            table.row(
+                    Value.bytes(cap),
+                    Value.bytes(sizing.spillBytes(cap)),
+                    Value.share(sizing.hitRate(cap)),
+                    Value.about(sizing.pageReadsPerEvent(cap)),
+                    Value.rate(servedUnder(cap)),
+                    Value.of(eventsASecond < servedUnder(cap)));
+        }
+        if (plan instanceof Window) {
+            section.note("Each window is taken to have a count and one sum of integers.");
+        }
+        return section;
+    }
+
+    private Section stall(Budget budget) {
+        Section section = new Section("A stalled source, with half of the traffic");
+        long span = Math.max(stallTicks, TIME.secondTicks());
+        double growth =
+                (double) Math.max(0, sizing.afterStall(span).stateBytes() - sizing.stateBytes()) / (double) span;
+        section.extrapolated(
+                "growthBytesPerSecond",
+                "growth of the state",
+                Value.bytes(Math.round(growth * (double) TIME.secondTicks())).followedBy("/s"));
+        section.extrapolated(
+                "stalledStateBytes", "state after " + TIME.exact(stallTicks).text(), Value.bytes(stalledBytes));
+        Advice.addDeadlines(section, budget, TIME, sizing.stateBytes(), growth);
+        section.note("The times are for " + budget.flags() + ".");
+        return section;
+    }
+
+    private Section headroom(Budget budget, double served, int shardsNeeded) {
+        Section section = new Section("Headroom");
+        int shards = Math.max(1, budget.shards());
+        double utilisation = eventsASecond / (served * shards);
+        section.extrapolated("meanRate", "arrival rate", Value.rate(eventsASecond));
+        section.extrapolated("serviceRate", "one shard serves", Value.rate(served));
+        section.extrapolated("shardsNeeded", "shards needed", Value.count(shardsNeeded));
+        section.extrapolated(
+                "utilisation",
+                "utilisation of " + shards + (shards == 1 ? " shard" : " shards"),
+                Value.share(utilisation));
+        boolean tooFewKeys = rates.keys() > 0 && eventsASecond >= served * (double) rates.keys();
+        section.extrapolated("keepsUp", "arrivals are below service", Value.of(utilisation < 1 && !tooFewKeys));
+        if (tooFewKeys) {
+            section.note("One key has more events than a shard can serve, and a key stays on one shard.");
+        } else if (utilisation >= 1) {
+            section.note("Events arrive faster than they are served, so the backlog would grow without end.");
+        }
+        if (rates.serviceRate == null) {
+            section.note("The service rate comes from a short run of a smaller state on this machine. It leaves out"
+                    + " the listener, and a large state is slower.");
+        }
+        return section;
+    }
+
+    private double servedUnder(long capBytes) {
+        return service.eventsASecond(sizing.pageReadsPerEvent(capBytes));
+    }
+}

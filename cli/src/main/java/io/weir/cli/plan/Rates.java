@@ -1,0 +1,257 @@
+package io.weir.cli.plan;
+
+import io.weir.Aggregate;
+import io.weir.Dedup;
+import io.weir.Emit;
+import io.weir.Join;
+import io.weir.JoinType;
+import io.weir.Match;
+import io.weir.Plan;
+import io.weir.Reorder;
+import io.weir.ValueType;
+import io.weir.Window;
+import io.weir.cli.shell.Failure;
+import io.weir.cli.shell.Sizes;
+import io.weir.cli.text.Span;
+import io.weir.sizing.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that describe a job for which there is no recording, as a picocli mixin. A tick is a nanosecond. */
+final class Rates {
+    private static final int MOST_PAYLOAD_BYTES = 16 << 20;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N/s",
+            converter = Counts.PerSecond.class,
+            description = "Events over all sources, such as 2M/s.")
+    private @Nullable Double rate;
+
+    @Option(names = "--keys", paramLabel = "N", converter = Counts.class, description = "Keys that recur (default: 1).")
+    private @Nullable Double keys;
+
+    @Option(
+            names = "--events-per-key",
+            paramLabel = "N",
+            converter = Counts.class,
+            description = "In place of --keys, for keys such as order ids that come and go.")
+    private @Nullable Double eventsAKey;
+
+    @Option(names = "--key-bytes", paramLabel = "N", description = "The length of a key (default: 8).")
+    private int keyBytes = Long.BYTES;
+
+    @Option(
+            names = "--payload",
+            paramLabel = "SIZE",
+            converter = Sizes.class,
+            description = "The bytes that an event carries (default: 8).")
+    private long payloadBytes = Long.BYTES;
+
+    @Option(names = "--lateness", paramLabel = "D", converter = Span.Converter.class, description = "The lateness.")
+    private @Nullable Span lateness;
+
+    @Option(
+            names = "--delay",
+            paramLabel = "D",
+            converter = Span.Converter.class,
+            description = "How late the average event is (default: 0, which holds the most).")
+    private @Nullable Span delay;
+
+    @Option(names = "--within", paramLabel = "D", converter = Span.Converter.class, description = "Sizes a join.")
+    private @Nullable Span within;
+
+    @Option(
+            names = "--between",
+            paramLabel = "LO,HI",
+            split = ",",
+            hideParamSyntax = true,
+            converter = Span.Converter.class,
+            description = "Sizes a join with these bounds.")
+    private List<Span> between = new ArrayList<>();
+
+    @Option(names = "--type", paramLabel = "TYPE", description = "The join's type.")
+    private @Nullable JoinType type;
+
+    @Option(names = "--match", paramLabel = "M", description = "all, latest or earliest.")
+    private Match match = Match.ALL;
+
+    @Option(names = "--tumbling", paramLabel = "SIZE", converter = Span.Converter.class, description = "Sizes windows.")
+    private @Nullable Span tumbling;
+
+    @Option(
+            names = "--sliding",
+            paramLabel = "SIZE,SLIDE",
+            split = ",",
+            hideParamSyntax = true,
+            converter = Span.Converter.class,
+            description = "Sizes sliding windows.")
+    private List<Span> sliding = new ArrayList<>();
+
+    @Option(
+            names = "--session",
+            paramLabel = "GAP",
+            converter = Span.Converter.class,
+            description = "Sizes sessions. With no join and no window, the job is a reorder.")
+    private @Nullable Span session;
+
+    @Option(names = "--emit", paramLabel = "WHEN", description = "eager, speculative or final.")
+    private @Nullable Emit emit;
+
+    @Option(names = "--dedup", paramLabel = "MODE", description = "exact (default; none for windows), first or last.")
+    private @Nullable Dedup dedup;
+
+    @Option(names = "--memory", paramLabel = "SIZE", converter = Sizes.class, description = "The cap, if it is fixed.")
+    private @Nullable Long capBytes;
+
+    @Option(names = "--spill-limit", paramLabel = "SIZE", converter = Sizes.class, description = "The most to spill.")
+    private @Nullable Long spillLimitBytes;
+
+    @Option(names = "--no-spill", description = "Sizes for no disk.")
+    private boolean noSpill;
+
+    @Option(names = "--shards", paramLabel = "N", description = "The shards, if they are fixed.")
+    private @Nullable Integer shards;
+
+    @Option(
+            names = "--service-rate",
+            paramLabel = "N/s",
+            converter = Counts.PerSecond.class,
+            description = "What one shard serves in memory (default: measured here).")
+    @Nullable
+    Double serviceRate;
+
+    Budget.Given given() {
+        return Budget.Given.checked(capBytes, spillLimitBytes, noSpill, shards);
+    }
+
+    double eventsASecond() {
+        if (rate == null) {
+            throw Failure.usage("give --rate, or a command with its files, as in: weir plan join LEFT RIGHT ...");
+        }
+        return rate;
+    }
+
+    /** Zero if keys come and go. */
+    long keys() {
+        return eventsAKey != null ? 0 : (long) Math.ceil(Objects.requireNonNullElse(keys, 1.0));
+    }
+
+    double eventsAKey() {
+        return Objects.requireNonNullElse(eventsAKey, 0.0);
+    }
+
+    int payloadBytes() {
+        return (int) payloadBytes;
+    }
+
+    long meanDelay() {
+        return delay == null ? 0 : length("--delay", delay);
+    }
+
+    /** Throws {@link IllegalArgumentException} for a setting that the engine would refuse. */
+    Traffic traffic(double scale) {
+        if (keys != null && eventsAKey != null) {
+            throw Failure.usage("give --keys or --events-per-key, not both");
+        }
+        Traffic.Builder traffic = Traffic.builder()
+                .rate(scale * eventsASecond(), TimeBase.NANOSECONDS.secondTicks())
+                .keyBytes(keyBytes)
+                .payloadBytes(payloadBytes())
+                .meanDelay(meanDelay());
+        return (eventsAKey == null ? traffic.keys(keys()) : traffic.oneOffKeys(eventsAKey)).build();
+    }
+
+    /** Throws {@link IllegalArgumentException} for a setting that the engine would refuse. */
+    Plan<?> plan() {
+        boolean joins = within != null || !between.isEmpty() || match != Match.ALL;
+        long windows = Stream.of(tumbling != null, !sliding.isEmpty(), session != null)
+                .filter(given -> given)
+                .count();
+        if (windows + (joins ? 1 : 0) > 1 || (within != null && !between.isEmpty())) {
+            throw Failure.usage("give one of --within, --between, --tumbling, --sliding and --session");
+        }
+        if (type != null && !joins) {
+            throw Failure.usage("--type is for a join, which needs --within or --between");
+        }
+        if (payloadBytes > MOST_PAYLOAD_BYTES) {
+            throw Failure.usage("--payload can be 16M at most");
+        }
+        return joins
+                ? join()
+                : windows > 0
+                        ? window()
+                        : common(Reorder.builder(), Dedup.EXACT).build();
+    }
+
+    private Join join() {
+        Join.Builder join = common(Join.builder(), Dedup.EXACT).match(match);
+        if (within != null) {
+            long reach = length("--within", within);
+            join.between(match == Match.EARLIEST ? 0 : -reach, match == Match.LATEST ? 0 : reach);
+        } else if (!between.isEmpty()) {
+            checkPair("--between", between);
+            join.between(bound(between.get(0)), bound(between.get(1)));
+        }
+        if (type != null) {
+            join.type(type);
+        }
+        return (emit == null ? join : join.emit(emit)).build();
+    }
+
+    private Window window() {
+        Window.Builder window = common(Window.builder(), Dedup.NONE)
+                .emit(Objects.requireNonNullElse(emit, Emit.FINAL))
+                .columns(ValueType.LONG)
+                .aggregate(Aggregate.count(), Aggregate.sum(0));
+        if (tumbling != null) {
+            return window.tumbling(length("--tumbling", tumbling)).build();
+        }
+        if (session != null) {
+            return window.session(length("--session", session)).build();
+        }
+        checkPair("--sliding", sliding);
+        return window.sliding(length("--sliding", sliding.get(0)), length("--sliding", sliding.get(1)))
+                .build();
+    }
+
+    private <B extends Plan.Builder<B>> B common(B builder, Dedup usual) {
+        if (lateness == null) {
+            throw Failure.usage("give --lateness: without one, state grows until the input ends");
+        }
+        long span = length("--lateness", lateness);
+        if (meanDelay() > span) {
+            throw Failure.usage("--delay is more than --lateness, so the average event would be refused");
+        }
+        return builder.lateness(span)
+                .dedup(Objects.requireNonNullElse(dedup, usual))
+                .maxPayloadBytes(Math.max(payloadBytes(), 64 << 10));
+    }
+
+    private static void checkPair(String flag, List<Span> spans) {
+        if (spans.size() != 2) {
+            throw Failure.usage(flag + " takes two durations with a comma between them");
+        }
+    }
+
+    private static long bound(Span span) {
+        if (span.kind() == Span.Kind.INFINITE) {
+            return span.amount().signum() < 0 ? Join.UNBOUNDED_PAST : Join.UNBOUNDED_FUTURE;
+        }
+        return span.amount().signum() < 0 ? -length("--between", span.negate()) : length("--between", span);
+    }
+
+    static long length(String flag, Span span) {
+        if (span.amount().signum() < 0) {
+            throw Failure.usage(flag + " cannot be negative");
+        }
+        if (span.kind() == Span.Kind.BARE && span.amount().signum() != 0) {
+            throw Failure.usage(flag + " " + span.text() + " needs a unit, such as " + span.text() + "ms");
+        }
+        return TimeBase.NANOSECONDS.ticks(flag, span);
+    }
+}

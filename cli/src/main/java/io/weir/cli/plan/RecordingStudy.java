@@ -1,0 +1,216 @@
+package io.weir.cli.plan;
+
+import io.weir.Plan;
+import io.weir.cli.plan.report.Basis;
+import io.weir.cli.plan.report.Section;
+import io.weir.cli.plan.report.Table;
+import io.weir.cli.plan.report.Value;
+import io.weir.cli.plan.trial.KeyCensus;
+import io.weir.cli.plan.trial.LeastCap;
+import io.weir.cli.plan.trial.Runner;
+import io.weir.cli.plan.trial.Speed;
+import io.weir.cli.plan.trial.Stall;
+import io.weir.cli.plan.trial.StateWatch;
+import io.weir.sizing.Sizing;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Sizes a job by running the engine over its recording. */
+final class RecordingStudy {
+    private static final int MOST_STALLED_SOURCES = 3;
+
+    private final Runner runner;
+    private final TimeBase time;
+    private final Names names;
+    private final Budget.Given given;
+    private final double scale;
+    private final long stallTicks;
+    private final LatenessStudy lateness;
+    private final Plan<?> plan;
+    private final StateWatch state;
+    private final NavigableMap<Long, Speed> speeds = new TreeMap<>();
+
+    RecordingStudy(Runner runner, TimeBase time, Names names, Budget.Given given, double scale, long stallTicks)
+            throws IOException, InterruptedException {
+        this.runner = runner;
+        this.time = time;
+        this.names = names;
+        this.given = given;
+        this.scale = scale;
+        this.stallTicks = stallTicks;
+        lateness = new LatenessStudy(runner, time, names);
+        plan = lateness.sizedPlan();
+        state = StateWatch.of(runner, plan, lateness.clocks);
+    }
+
+    List<Section> run() throws IOException, InterruptedException {
+        Section stream = lateness.describeStream();
+        Section values = lateness.compareLateness();
+        Section memory = new Section("Memory");
+        LeastCap leastCap = findLeastCaps(memory);
+        compareCaps(memory, leastCap.bytes());
+        Section stall = new Section("A stalled source");
+        double growth = scale * measureStalls(stall);
+        Section headroom = new Section(
+                "Headroom" + (scale == 1 ? "" : " at " + Value.about(scale).text() + " times the rate"));
+        long scaledState = (long) (scale * (double) state.peakBytes());
+        long stalledState = (long) ((double) scaledState + growth * (double) stallTicks);
+        Budget budget = Budget.of(
+                given, (long) (scale * (double) leastCap.bytes()), stalledState, addHeadroom(headroom, scaledState));
+        if (runner.recording().sources() > 1) {
+            stall.extrapolated(
+                    "stalledStateBytes", "state after " + time.exact(stallTicks).text(), Value.bytes(stalledState));
+            Advice.addDeadlines(stall, budget, time, scaledState, growth);
+            stall.note("These are for the source that does most harm, with " + budget.flags()
+                    + (scale == 1 ? "." : ", at the scaled rate."));
+        }
+        return List.of(stream, values, memory, stall, headroom, recommend(budget, scaledState));
+    }
+
+    private LeastCap findLeastCaps(Section section) throws IOException, InterruptedException {
+        int shards = Objects.requireNonNullElse(given.shards(), 1);
+        Plan<?> asGiven = runner.recording().plan();
+        LeastCap sized = LeastCap.of(runner, plan, shards, state.peakBytes());
+        if (asGiven.equals(plan)) {
+            addLeastCap(section, "leastMemoryBytes", "least cap that needs no spill", sized);
+        } else {
+            long peakBytes = StateWatch.of(runner, asGiven, lateness.clocks).peakBytes();
+            addLeastCap(
+                    section,
+                    "leastMemoryBytes",
+                    "least cap, with no lateness",
+                    LeastCap.of(runner, asGiven, shards, peakBytes));
+            String chosen = time.exact(plan.lateness().orElseThrow()).text();
+            addLeastCap(section, "leastMemoryBytesAtLateness", "least cap, lateness " + chosen, sized);
+            section.note("No lateness was given, so the other figures from here on are for " + chosen + ".");
+        }
+        section.measured("peakStateBytes", "peak state", Value.bytes(state.peakBytes()));
+        section.measured("snapshotBytes", "snapshot at the peak", Value.bytes(state.snapshotBytes(runner, plan)));
+        return sized;
+    }
+
+    private static void addLeastCap(Section section, String name, String label, LeastCap cap) {
+        section.fact(name, label, Value.bytes(cap.bytes()), cap.tried() ? Basis.MEASURED : Basis.EXTRAPOLATED);
+    }
+
+    private void compareCaps(Section section, long leastCapBytes) throws IOException, InterruptedException {
+        long roomy = Math.max(leastCapBytes, Sizing.capBytesFor(state.peakBytes()));
+        TreeSet<Long> caps = new TreeSet<>(List.of(roomy));
+        for (int parts : new int[] {100, 10, 4, 2}) {
+            caps.add(state.peakBytes() / parts / 1024 * 1024);
+        }
+        if (given.capBytes() != null) {
+            caps.add(given.capBytes());
+        }
+        if (caps.removeIf(cap -> cap > Runner.mostCapBytes())) {
+            caps.add(Runner.mostCapBytes());
+            section.note("Larger caps do not fit this JVM's heap; JAVA_OPTS=-Xmx... raises it.");
+        }
+        Table table = section.table("caps", "What each cap does, for one shard on this machine", Basis.MEASURED)
+                .column("memoryBytes", "cap")
+                .chartedColumn("spillBytes", "spill")
+                .chartedColumn("hitRate", "page hit rate")
+                .column("pageReadsPerEvent", "reads a row")
+                .chartedColumn("eventsPerSecond", "rate")
+                .column("medianLatencyNs", "latency")
+                .column("p99LatencyNs", "p99 latency");
+        for (long cap : caps.tailSet(Budget.LEAST_SPILLING_CAP_BYTES)) {
+            Speed speed = Speed.of(runner, plan, cap);
+            speeds.put(cap, speed);
+            table.row(
+                    Value.bytes(cap),
+                    Value.bytes(speed.spillBytes()),
+                    Value.share(speed.hitRate()),
+                    Value.about(speed.readsAnEvent()),
+                    Value.rate(speed.eventsASecond()),
+                    Value.nanos((double) speed.medianNs()),
+                    Value.nanos((double) speed.p99Ns()));
+        }
+    }
+
+    /** Returns the fastest growth, in bytes a tick. The quietest sources leave the most to pile up. */
+    private double measureStalls(Section section) throws IOException, InterruptedException {
+        if (runner.recording().sources() == 1) {
+            section.note("There is one source, so a stall only stops the input: state does not grow, and the last"
+                    + " results wait until the source is back.");
+            return 0;
+        }
+        Table table = section.table("stalls", "Growth of the state", Basis.MEASURED)
+                .column("source", "silent source")
+                .chartedColumn("growthBytesPerSecond", "growth");
+        double fastest = 0;
+        for (int source : lateness.disorder.sources().entrySet().stream()
+                .sorted(Comparator.comparingLong(
+                        each -> each.getValue().lateness.count()))
+                .limit(MOST_STALLED_SOURCES)
+                .map(Map.Entry::getKey)
+                .toList()) {
+            double growth = Stall.growth(runner, plan, lateness.clocks, source);
+            double bytes = growth * (double) time.secondTicks();
+            table.row(
+                    names.source(source),
+                    (bytes < 10 ? Value.about(bytes).followedBy(" B") : Value.bytes(Math.round(bytes)))
+                            .followedBy(time.perSecond()));
+            fastest = Math.max(fastest, growth);
+        }
+        return fastest;
+    }
+
+    /** Returns the shards needed. */
+    private int addHeadroom(Section section, long scaledState) {
+        Basis scaled = scale == 1 ? Basis.MEASURED : Basis.EXTRAPOLATED;
+        section.fact("scaledStateBytes", "peak state", Value.bytes(scaledState), scaled);
+        if (!time.hasSeconds()) {
+            section.note("The times have no unit, so the arrival rate is not known; give --time-unit.");
+            return 1;
+        }
+        double rows = (double) runner.recording().events();
+        double seconds = Math.max(1, (double) lateness.clocks.duration() / (double) time.secondTicks());
+        double peakRate = scale * (double) lateness.disorder.busiestSecond();
+        // A given cap holds a smaller share of the scaled state, and runs as a smaller cap does now.
+        Map.Entry<Long, Speed> atCap = given.capBytes() == null
+                ? speeds.lastEntry()
+                : Objects.requireNonNullElse(
+                        speeds.floorEntry((long) ((double) given.capBytes() / scale)), speeds.firstEntry());
+        double served = atCap.getValue().eventsASecond();
+        int shards = Budget.shardsFor(peakRate, served);
+        section.fact("meanRate", "mean arrival rate", Value.rate(scale * rows / seconds), scaled);
+        section.fact("peakRate", "in the busiest second", Value.rate(peakRate), scaled);
+        section.fact("serviceRate", "one shard serves", Value.rate(served), scaled);
+        section.extrapolated(
+                "headroom",
+                "headroom of one shard",
+                Value.about(served / peakRate).followedBy(" times"));
+        section.extrapolated("shardsNeeded", "shards needed", Value.count(shards));
+        List<KeyCensus.Entry> largest = lateness.disorder.keys().largest();
+        double hottest =
+                largest.isEmpty() ? 0 : (double) largest.get(0).lateness().count() / rows;
+        if (hottest * peakRate > Budget.MOST_UTILISATION * served) {
+            section.note("One key has " + Value.share(hottest).text() + " of the rows, which is more than a shard can"
+                    + " serve. A key stays on one shard, so more shards will not help it.");
+        }
+        return shards;
+    }
+
+    private Section recommend(Budget budget, long scaledState) {
+        Section section = Advice.recommend(plan, budget, time, !names.isTrace());
+        if (state.late() > 0) {
+            section.note("The lateness that was given refuses "
+                    + Value.count(state.late()).text() + " of the rows; "
+                    + lateness.leastLateness().text() + " would refuse none.");
+        } else if (lateness.disorder.lateness().greatest() == 0) {
+            section.note("No row of this recording needs any lateness. If it was sorted after it was captured, the"
+                    + " live feed will need some.");
+        }
+        if (budget.fullBytes() < scaledState) {
+            section.note("The memory and spill that were given are less than the peak state, so rows may be refused.");
+        }
+        return section;
+    }
+}

@@ -1,0 +1,140 @@
+package io.weir.cli.plan.report;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Findings as one page, which has no script and loads nothing. The recommendation comes first. */
+final class PageForm {
+    private static final String HEAD = """
+            <!doctype html>
+            <html lang="en"><head><meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+            <title>Weir capacity plan</title>
+            <style>
+            :root { color-scheme: light dark; --ink: #1d2733; --soft: #5b6875; --line: #d9dfe5; --card: #fff;
+              --page: #f3f5f7; --measured: #17698f; --extrapolated: #a35a00 }
+            @media (prefers-color-scheme: dark) { :root { --ink: #e3e8ed; --soft: #9aa7b4; --line: #35414d;
+              --card: #1b232c; --page: #12181e; --measured: #63b7dd; --extrapolated: #e6a552 } }
+            body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--page);
+              max-width: 68rem; margin: 0 auto; padding: 1rem }
+            h1 { margin: .5rem 0 0 } h2 { margin: 0 0 .75rem } h3 { font-size: 1rem; margin: 1.25rem 0 .25rem }
+            section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: 1rem 1.25rem;
+              margin: 1rem 0 }
+            header p, dt, th, figcaption { color: var(--soft) } header p { overflow-wrap: anywhere }
+            dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(14rem, 1fr)); gap: .75rem; margin: 0 }
+            dd { margin: 0; font-size: 1.2rem; font-weight: 600 }
+            small { font-size: .72rem; font-weight: 400 }
+            .measured { color: var(--measured) } .extrapolated { color: var(--extrapolated) }
+            .rows { overflow-x: auto } table { border-collapse: collapse; width: 100% }
+            th, td { text-align: right; padding: .2rem .6rem; border-bottom: 1px solid var(--line); white-space: nowrap }
+            th { font-weight: 500 } tr > :first-child { text-align: left; padding-left: 0 }
+            .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: 0 1.5rem }
+            figure { margin: .5rem 0 } svg { width: 100%; fill: currentColor } svg text { fill: var(--ink); font-size: 12px }
+            pre { background: var(--page); padding: .6rem .8rem; border-radius: 6px; margin: 0; white-space: pre-wrap;
+              overflow-wrap: anywhere }
+            </style></head><body>
+            """;
+
+    private static final int MOST_BARS = 12;
+    private static final int BAR_PITCH = 20;
+    private static final int BAR_START = 100;
+    private static final int BAR_ROOM = 160;
+    private static final int LABEL_CHARS = 11;
+
+    private final StringBuilder page = new StringBuilder(HEAD);
+
+    private PageForm() {}
+
+    static String of(Findings findings) {
+        PageForm form = new PageForm();
+        form.page.append("<header><h1>Capacity plan</h1>");
+        form.element("p", findings.subject()).append("</header><main>\n");
+        List<Section> sections = findings.sections();
+        form.add(sections.get(sections.size() - 1));
+        sections.subList(0, sections.size() - 1).forEach(form::add);
+        return form.page.append("</main></body></html>\n").toString();
+    }
+
+    private void add(Section section) {
+        page.append("<section>");
+        element("h2", section.title).append("<dl>");
+        for (Section.Fact fact : section.facts) {
+            page.append("<div>");
+            element("dt", fact.label());
+            page.append("<dd>" + escape(fact.value().text()) + tag(fact.basis()) + "</dd></div>");
+        }
+        page.append("</dl>\n");
+        section.tables.stream().filter(table -> !table.rows.isEmpty()).forEach(this::add);
+        section.notes.forEach(note -> element("p", note));
+        for (Section.Listing listing : section.listings) {
+            element("h3", listing.label());
+            element("pre", listing.text());
+        }
+        page.append("</section>\n");
+    }
+
+    private void add(Table table) {
+        page.append("<h3>" + escape(table.title) + tag(table.basis) + "</h3><div class=\"charts\">");
+        for (int column = 0; column < table.columns.size(); column++) {
+            if (table.columns.get(column).charted() && table.rows.size() > 1) {
+                addChart(table, column);
+            }
+        }
+        page.append("</div><div class=\"rows\"><table><tr>");
+        table.columns.forEach(column -> element("th", column.heading()));
+        for (List<Value> row : table.rows) {
+            page.append("</tr>\n<tr>");
+            row.forEach(cell -> element("td", cell.text()));
+        }
+        page.append("</tr></table></div>\n");
+    }
+
+    private void addChart(Table table, int column) {
+        List<List<Value>> rows = table.rows.subList(0, Math.min(MOST_BARS, table.rows.size()));
+        double greatest = rows.stream()
+                .mapToDouble(row -> row.get(column).magnitude())
+                .max()
+                .orElse(0);
+        if (greatest == 0) {
+            return;
+        }
+        String caption = table.columns.get(column).heading() + ", by "
+                + table.columns.get(0).heading();
+        page.append("<figure>");
+        element("figcaption", caption);
+        page.append("<svg role=\"img\" aria-label=\"" + escape(caption) + "\" class=\"" + table.basis.word()
+                + "\" viewBox=\"0 0 340 " + rows.size() * BAR_PITCH + "\">");
+        for (int i = 0; i < rows.size(); i++) {
+            String label = rows.get(i).get(0).text();
+            Value value = rows.get(i).get(column);
+            double length = value.magnitude() == 0 ? 0 : Math.max(1, BAR_ROOM * value.magnitude() / greatest);
+            page.append(String.format(
+                    Locale.ROOT,
+                    "<g transform=\"translate(%d %d)\"><text x=\"-6\" y=\"14\" text-anchor=\"end\">%s</text>"
+                            + "<rect y=\"3\" width=\"%.1f\" height=\"14\"/><text x=\"%.1f\" y=\"14\">%s</text></g>",
+                    BAR_START,
+                    i * BAR_PITCH,
+                    escape(label.replaceFirst("^(.{" + (LABEL_CHARS - 1) + "}).{2,}", "$1\u2026")),
+                    length,
+                    length + 5,
+                    escape(value.text())));
+        }
+        page.append("</svg></figure>");
+    }
+
+    private StringBuilder element(String name, String text) {
+        return page.append("<" + name + ">" + escape(text) + "</" + name + ">");
+    }
+
+    private static String tag(Basis basis) {
+        return " <small class=\"" + basis.word() + "\">" + basis.word() + "</small>";
+    }
+
+    private static String escape(String text) {
+        return text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\"", "&quot;");
+    }
+}

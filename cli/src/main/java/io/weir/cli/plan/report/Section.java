@@ -1,0 +1,48 @@
+package io.weir.cli.plan.report;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The answer to one question. Names are those of the JSON, and are unique over all sections. */
+public final class Section {
+    final String title;
+    final List<Fact> facts = new ArrayList<>();
+    final List<Table> tables = new ArrayList<>();
+    final List<String> notes = new ArrayList<>();
+    final List<Listing> listings = new ArrayList<>();
+
+    record Fact(String name, String label, Value value, Basis basis) {}
+
+    /** Text to copy. */
+    record Listing(String name, String label, String text) {}
+
+    public Section(String title) {
+        this.title = title;
+    }
+
+    public void fact(String name, String label, Value value, Basis basis) {
+        facts.add(new Fact(name, label, value, basis));
+    }
+
+    public void measured(String name, String label, Value value) {
+        fact(name, label, value, Basis.MEASURED);
+    }
+
+    public void extrapolated(String name, String label, Value value) {
+        fact(name, label, value, Basis.EXTRAPOLATED);
+    }
+
+    public Table table(String name, String title, Basis basis) {
+        Table table = new Table(name, title, basis);
+        tables.add(table);
+        return table;
+    }
+
+    public void note(String sentence) {
+        notes.add(sentence);
+    }
+
+    public void listing(String name, String label, String text) {
+        listings.add(new Listing(name, label, text));
+    }
+}

@@ -1,0 +1,142 @@
+package io.weir.cli.plan.trial;
+
+import io.weir.Counters;
+import io.weir.Engine;
+import io.weir.Message;
+import io.weir.Op;
+import io.weir.Plan;
+import io.weir.Reason;
+import io.weir.Refusal;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much lateness each row needs in order to be accepted, against the engine's own watermarks. No watermark depends
+ * on the lateness, so one run with none tells it for every value.
+ */
+public final class Disorder implements Probe {
+    private static final long NONE = Long.MIN_VALUE;
+
+    private final Plan<?> plan;
+    private final Clocks clocks;
+    private final KeyCensus keys;
+    private final long secondTicks;
+    private final Spread lateness = new Spread();
+    private final Map<Integer, OfSource> sources = new TreeMap<>();
+    private @Nullable Counters counters;
+    private long now = NONE;
+    private long second;
+    private long inSecond;
+    private long busiestSecond;
+    private long peakKeys;
+
+    /** One source's rows. */
+    public static final class OfSource {
+        public final Spread lateness = new Spread();
+
+        /** How far its newest time was behind the newest of all, as each of its rows came. */
+        public final Spread lag = new Spread();
+
+        private long newest = NONE;
+    }
+
+    /** What {@code keyLateness} alone would need. */
+    private static final class ByKey implements Probe {
+        private final Plan<?> plan;
+        private long least;
+
+        ByKey(Plan<?> plan) {
+            this.plan = plan;
+        }
+
+        @Override
+        public void onRefusal(Refusal refusal) {
+            if (refusal.reason() == Reason.LATE) {
+                long lateAfter = Plans.lateAfter(plan, refusal.message().time());
+                least = Math.max(least, Spread.past(refusal.frontier(), lateAfter));
+            }
+        }
+    }
+
+    private Disorder(Plan<?> plan, Clocks clocks, KeyCensus keys, long secondTicks) {
+        this.plan = plan;
+        this.clocks = clocks;
+        this.keys = keys;
+        this.secondTicks = secondTicks;
+    }
+
+    public static Disorder of(Runner runner, Plan<?> plan, Clocks clocks, long secondTicks)
+            throws IOException, InterruptedException {
+        Disorder disorder = new Disorder(plan, clocks, KeyCensus.of(runner), secondTicks);
+        runner.run("lateness", Plans.with(plan, OptionalLong.empty(), OptionalLong.empty()), disorder);
+        return disorder;
+    }
+
+    /** {@return the least {@code keyLateness} that makes no row late} */
+    public static long leastKeyLateness(Runner runner, Plan<?> plan) throws IOException, InterruptedException {
+        ByKey probe = new ByKey(plan);
+        runner.run("lateness by key", Plans.with(plan, OptionalLong.empty(), OptionalLong.of(0)), probe);
+        return probe.least;
+    }
+
+    public Spread lateness() {
+        return lateness;
+    }
+
+    public Map<Integer, OfSource> sources() {
+        return sources;
+    }
+
+    public KeyCensus keys() {
+        return keys;
+    }
+
+    public long distinctKeys() {
+        return peakKeys;
+    }
+
+    /** {@return the most rows that came while the newest time stayed within one second} */
+    public long busiestSecond() {
+        return busiestSecond;
+    }
+
+    public long refused(Reason reason) {
+        return Objects.requireNonNull(counters).refused(reason);
+    }
+
+    @Override
+    public void onStart(Engine engine) {
+        counters = engine.counters();
+    }
+
+    @Override
+    public boolean before(int source, Message message) {
+        now = clocks.advance(now, message);
+        if (!Recording.isEvent(message)) {
+            return true;
+        }
+        long needed = Spread.past(Objects.requireNonNull(counters).watermark(), Plans.lateAfter(plan, message.time()));
+        lateness.add(needed);
+        keys.add(message.key(), needed);
+        OfSource own = sources.computeIfAbsent(source, unused -> new OfSource());
+        own.lateness.add(needed);
+        own.newest = clocks.advance(own.newest, message);
+        if (message.op() == Op.INSERT && own.newest != NONE) {
+            own.lag.add(Spread.past(now, own.newest));
+        }
+        inSecond = Math.floorDiv(now, secondTicks) == second ? inSecond + 1 : 1;
+        second = Math.floorDiv(now, secondTicks);
+        busiestSecond = Math.max(busiestSecond, inSecond);
+        return true;
+    }
+
+    @Override
+    public boolean after() {
+        peakKeys = Math.max(peakKeys, Objects.requireNonNull(counters).keys());
+        return true;
+    }
+}

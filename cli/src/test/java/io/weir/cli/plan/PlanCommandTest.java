@@ -1,0 +1,202 @@
+package io.weir.cli.plan;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.weir.cli.InFolder;
+import io.weir.cli.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class PlanCommandTest extends InFolder {
+    private static final String COLUMNS = "--key k --time t --time-unit ms ";
+
+    @Test
+    void theLeastCapIsEnoughAndMuchLessIsNot() throws IOException {
+        Path left = stream("left.csv", 1, 3_000, 2_000);
+        Path right = stream("right.csv", 2, 3_000, 2_000);
+        for (String flags : List.of("--lateness 2s", "--type full --shards 2")) {
+            String job = COLUMNS + "--within 20 " + flags;
+            long least = number(json("plan join", job, left, right), "leastMemoryBytes");
+            assertEquals(0, refused("join", job + " --no-spill --memory " + least, "full", left, right));
+            assertTrue(refused("join", job + " --no-spill --memory " + least * 85 / 100, "full", left, right) > 0);
+        }
+    }
+
+    @Test
+    void theLeastLatenessLosesNothingAndOneLessDoes() throws IOException {
+        Path a = stream("a.csv", 3, 400, 90);
+        Path b = stream("b.csv", 4, 400, 60);
+        for (String command :
+                List.of("reorder", "window --tumbling 25", "window --sliding 25,10", "window --session 3")) {
+            String json = json("plan " + command, COLUMNS.strip(), a, b);
+            for (String flag : List.of("--lateness", "--key-lateness")) {
+                long least = number(json, flag.equals("--lateness") ? "leastLateness" : "leastKeyLateness");
+                String job = COLUMNS + "--memory 1M " + flag + " ";
+                assertEquals(0, refused(command, job + least, "late", a, b), command + flag);
+                assertTrue(least == 0 || refused(command, job + (least - 1), "late", a, b) > 0, command + flag);
+            }
+        }
+    }
+
+    @Test
+    void phonesNeedFourAndAHalfSeconds() {
+        Path phones = Path.of("../../shared/data/ooo-umts/d-1.csv");
+        assumeTrue(Files.exists(phones), "there is no ../shared/data");
+        String json = json("plan reorder", "--time S.Client.Detection.Time --lateness 100ms", phones);
+        assertEquals(4_544, number(json, "leastLateness"));
+        assertEquals(1_544, number(json, "outOfOrder"));
+        assertContains(json, "{\"lateness\":100,\"refused\":421,", "{\"lateness\":250,\"refused\":42,");
+    }
+
+    @Test
+    void dateTimesGiveNanoseconds() {
+        Path rows = file("d.csv", "t\n2024-01-01T00:00:03Z\n2024-01-01T00:00:01.5Z\n2024-01-01T00:00:04Z\n");
+        assertEquals(1_500_000_000, number(json("plan reorder", "--time t", rows), "leastLateness"));
+    }
+
+    @Test
+    void aTraceShowsItsDuplicatesAndItsSkew() {
+        Path trace = file("t.jsonl", """
+                {"op":"plan","operator":"join","between":[-5,5]}
+                {"op":"insert","input":"left","key":"k","time":100,"id":1}
+                {"op":"insert","input":"left","key":"k","time":100,"id":1}
+                {"op":"insert","input":"right","key":"k","time":70,"id":2}
+                {"op":"insert","input":"right","key":"k","time":63,"id":3}
+                {"op":"flush"}
+                """);
+        String json = json("plan replay", "--time-unit ms", trace);
+        assertTrue(json.startsWith("{\"timeUnit\":\"ms\""), json);
+        assertEquals(7, number(json, "leastLateness"));
+        assertEquals(1, number(json, "duplicates"));
+        assertEquals(30, number(json, "greatestLag"));
+    }
+
+    @Test
+    void aStrayClockIsFoundWithItsCure() {
+        StringBuilder rows = new StringBuilder("k,t\n");
+        for (int i = 0; i < 100; i++) {
+            rows.append("a,")
+                    .append(i == 40 ? 9_000_000 : i < 80 ? 10 * i : 10 * i - 150)
+                    .append('\n');
+        }
+        String json = json("plan reorder", COLUMNS.strip(), file("c.csv", rows.toString()));
+        assertContains(
+                json, "\"row\":41,\"fault\":\"ahead\"", "\"row\":81,\"fault\":\"set back\"", "lateness is 140ms");
+    }
+
+    @Test
+    void keyLatenessIsSuggestedWhenOneKeyTrails() {
+        StringBuilder rows = new StringBuilder("k,t\n");
+        for (int i = 1_000; i < 1_300; i++) {
+            rows.append(i % 10 == 0 ? "slow," + (i - 100) : "fast," + i).append('\n');
+        }
+        String json = json("plan reorder", COLUMNS.strip(), file("k.csv", rows.toString()));
+        assertContains(json, "\"keyLatenessIsBetter\":true", "\"largestKeys\":[{\"key\":\"fast\",\"rows\":270,");
+        assertContains(json, "\"latestKeys\":[{\"key\":\"slow\",\"greatestLateness\":99}]");
+    }
+
+    @Test
+    void aStallGrowsTheStateByWhatTheOtherSideSends() {
+        Path left = stream("left.csv", 5, 2_000, 1);
+        Path right = stream("right.csv", 6, 2_000, 1);
+        String json = json("plan join", COLUMNS + "--within 5 --lateness 10 --scale 10", left, right);
+        // A row a millisecond, of an entry of 24 bytes and a blob of 24, with room to spare in their blocks.
+        long growth = number(json, "growthBytesPerSecond");
+        assertTrue(growth > 48_000 && growth < 120_000, json);
+        long peak = number(json.substring(json.indexOf("leastMemoryBytes")), "peakStateBytes");
+        assertEquals(10 * peak, number(json, "scaledStateBytes"));
+        assertContains(json, "\"peakStateBytes\":\"measured\"", "\"scaledStateBytes\":\"extrapolated\"");
+    }
+
+    @Test
+    void theReportShowsKeysAsTextAndNothingElseIsWritten() throws IOException {
+        Path rows = file("x.csv", "k,t\n<script>x</script>,5\n\u001b[2J,3\n<script>x</script>,4\n");
+        Path output = file("out.csv", "precious");
+        Path page = folder.resolve("plan.html");
+        Run run = weir("plan reorder", COLUMNS + "--report", rows, page, "-o", output);
+        assertEquals(0, run.exit(), run.err());
+        String html = Files.readString(page);
+        assertContains(html, "&lt;script&gt;x", "<svg");
+        assertFalse(
+                html.contains("<script") || html.contains("://") || run.out().contains("\u001b"));
+        assertEquals("precious", Files.readString(output));
+        assertRefused(weir("plan reorder", COLUMNS + "--report", rows, rows), "reads that file");
+    }
+
+    @Test
+    void ratesAloneGiveASizing() {
+        String job = "--rate 2M/s --keys 100k --payload 64 --within 5ms --lateness 2s --stall 60s";
+        String json = json("plan", job + " --service-rate 1M/s --shards 1");
+        assertEquals(4_010_000, number(json, "liveEvents"));
+        assertTrue(number(json, "leastMemoryBytes") > 4_010_000L * (24 + 72));
+        assertEquals(3, number(json, "shardsNeeded"));
+        assertContains(json, "\"keepsUp\":false", "between(-5_000_000, 5_000_000)");
+    }
+
+    @Test
+    void badRequestsAreRefusedWithTheirCause() {
+        Path empty = file("e.csv", "k,t\n");
+        assertRefused(Run.weir("plan"), "--rate");
+        assertRefused(weir("plan", "--rate fast"), "not a count");
+        assertRefused(weir("plan", "--rate 1k --within 5ms"), "--lateness");
+        assertRefused(weir("plan", "--rate 1k --lateness 2"), "needs a unit");
+        assertRefused(weir("plan", "--rate 1k --lateness 2s --between 0,inf"), "unbounded");
+        assertRefused(weir("plan", "--rate 1k --lateness 2s --scale 0"), "--scale");
+        assertRefused(weir("plan reorder", "--time t", empty), "no rows");
+        assertRefused(weir("plan --json reorder", "--time t", empty), "flags go after");
+    }
+
+    private Path stream(String name, int seed, int rows, int mostDelay) {
+        SplittableRandom random = new SplittableRandom(seed);
+        StringBuilder text = new StringBuilder("k,t\n");
+        for (int i = 0; i < rows; i++) {
+            text.append("key").append(random.nextInt(20)).append(',');
+            text.append(10_000 + i - random.nextInt(mostDelay)).append('\n');
+        }
+        return file(name, text.toString());
+    }
+
+    private long refused(String command, String flags, String reason, Path first, Path second) throws IOException {
+        Path stats = folder.resolve("stats.json");
+        Run run = weir(command, flags + " --stats", first, stats, second);
+        assertTrue(run.exit() == 0 || run.exit() == 3, run.err());
+        return stat(stats, reason);
+    }
+
+    private static String json(String command, String flags, Object... files) {
+        Run run = weir(command, flags + " --json", files);
+        assertEquals(0, run.exit(), run.err());
+        return run.out();
+    }
+
+    /** The first argument goes before the flags, and the others after. */
+    private static Run weir(String command, String flags, Object... arguments) {
+        List<Object> all = new ArrayList<>(List.of(command.split(" ")));
+        all.addAll(List.of(arguments).subList(0, Math.min(1, arguments.length)));
+        all.addAll(List.of(flags.split(" ")));
+        all.addAll(List.of(arguments).subList(Math.min(1, arguments.length), arguments.length));
+        return Run.weir(all.toArray());
+    }
+
+    private static long number(String json, String name) {
+        Matcher field = Pattern.compile("\"" + name + "\":(\\d+)[,}]").matcher(json);
+        assertTrue(field.find(), () -> name + " in " + json);
+        return Long.parseLong(field.group(1));
+    }
+
+    private static void assertContains(String text, String... parts) {
+        for (String part : parts) {
+            assertTrue(text.contains(part), () -> part + " in " + text);
+        }
+    }
+}

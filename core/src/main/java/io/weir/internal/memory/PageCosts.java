@@ -1,0 +1,36 @@
+package io.weir.internal.memory;
+
+/** What each structure of this package takes, in pages and parts of a page, for sizing. */
+public final class PageCosts {
+    /** The largest block that two runs share. */
+    public static final int MOST_SHARED_WORDS = SharedLeaves.MOST_WORDS;
+
+    public static final int BRANCH_STRIDE = Node.BRANCH_STRIDE;
+
+    private PageCosts() {}
+
+    public static double ofBlock(int words) {
+        return 1.0 / Blocks.SLOTS[words];
+    }
+
+    /** What some bytes take beside their cell. */
+    public static double ofBlob(int length) {
+        if (length <= Cells.MOST_INLINE_BYTES || length == Long.BYTES) {
+            return 0;
+        }
+        int words = (length + Long.BYTES - 1) / Long.BYTES;
+        return length <= Cells.MOST_UNCHAINED_BYTES
+                ? ofBlock(1 + words)
+                : Math.ceil((double) words / Cells.CHAIN_WORDS);
+    }
+
+    public static double ofIndex(double keys) {
+        return Math.ceil(keys / HashIndex.SPLIT_ABOVE);
+    }
+
+    public static double ofTimers(double keys) {
+        int seats = (Blocks.MOST_WORDS - Bracket.FIRST_SEAT) / Bracket.NODE_WORDS;
+        // Each page has a seat one level up, and so on.
+        return Math.ceil(keys / (seats - 1));
+    }
+}

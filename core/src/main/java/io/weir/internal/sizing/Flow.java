@@ -1,0 +1,28 @@
+package io.weir.internal.sizing;
+
+/**
+ * A steady stream, in the plan's unit of time.
+ *
+ * @param keys how many keys recur; zero if each key is used for a few events and never again
+ * @param stall how long one of two equal sources has been silent
+ */
+public record Flow(
+        double rate, long keys, double eventsAKey, int keyBytes, int payloadBytes, long meanDelay, long stall) {
+    public Flow stalled(long span) {
+        return new Flow(rate, keys, eventsAKey, keyBytes, payloadBytes, meanDelay, span);
+    }
+
+    boolean keysRecur() {
+        return keys > 0;
+    }
+
+    /** The events of a recurring key that have their time within a span. */
+    double ofKey(double span) {
+        return rate * span / (double) keys;
+    }
+
+    /** The events of a recurring key that arrive within the longest delay, taking delays to be uniform. */
+    double disorder() {
+        return ofKey(2.0 * (double) meanDelay);
+    }
+}

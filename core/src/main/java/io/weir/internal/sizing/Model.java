@@ -1,0 +1,60 @@
+package io.weir.internal.sizing;
+
+import io.weir.Plan;
+import io.weir.Window;
+import io.weir.internal.memory.PageCosts;
+import java.util.List;
+
+/**
+ * All of one plan's state under one flow.
+ *
+ * @param lookups how often an event makes the engine turn to another page, which the hit rate is a share of
+ */
+public record Model(double keys, double events, List<Pages> pages, double snapshotBytes, double lookups) {
+    // Work on a run goes back and forth between its pages and the key's record. These counts are fitted to the
+    // engine's.
+    private static final double LOOKUPS_A_KEY = 2;
+    private static final double LOOKUPS_A_RUN = 9;
+    private static final double LOOKUPS_A_FURTHER_PAGE = 4.5;
+    private static final double LOOKUPS_A_SETTLE = 9;
+    private static final double LOOKUPS_A_BLOB = 8;
+
+    /** A snapshot's tag and content length for an entry. */
+    private static final int ENTRY_OVERHEAD_BYTES = 1 + Integer.BYTES - Long.BYTES;
+
+    public static Model of(Plan<?> plan, Flow flow) {
+        KeyShape shape = KeyShape.of(plan);
+        Holding held = Holding.of(plan, shape, flow);
+        int content =
+                plan instanceof Window window ? Long.BYTES * window.columns().size() : flow.payloadBytes();
+        double keys = held.keys();
+        double keyVisits = 1 + held.settles();
+        double blob = PageCosts.ofBlob(content);
+        // A key that is new goes where another was just freed, so its pages are at hand.
+        double cold = flow.keysRecur() ? 1 : 1 - 1 / flow.eventsAKey();
+        double name = PageCosts.ofBlob(flow.keyBytes());
+        List<Pages> pages = List.of(
+                new Pages(PageCosts.ofIndex(keys), flow.keysRecur() ? 1 : keyVisits),
+                new Pages(keys * PageCosts.ofBlock(shape.recordWords()), cold + held.settles()),
+                new Pages(keys * name, name == 0 ? 0 : cold),
+                new Pages((double) shape.timers() * PageCosts.ofTimers(keys), held.settles()),
+                // The peak is about one standard deviation above the mean.
+                new Pages(held.runPages() + Math.sqrt(held.runPages()), held.runVisits() * (cold + held.settles())),
+                new Pages((held.events() + held.lingering()) * blob, blob == 0 ? 0 : 2 * Math.ceil(blob)));
+        double snapshot = keys * (1 + flow.keyBytes() + shape.savedFields())
+                + held.runWords() * Long.BYTES
+                + (held.events() + held.lingering()) * (ENTRY_OVERHEAD_BYTES + content)
+                + held.lingering() * (held.events() == 0 ? 0 : held.runWords() * Long.BYTES / held.events());
+        double lookups = LOOKUPS_A_KEY
+                + LOOKUPS_A_RUN * Math.min(1, held.runVisits())
+                + LOOKUPS_A_FURTHER_PAGE * Math.max(0, held.runVisits() - 1)
+                + LOOKUPS_A_BLOB * Math.ceil(blob)
+                + LOOKUPS_A_SETTLE * held.settles();
+        return new Model(keys, held.events(), pages, snapshot, lookups);
+    }
+
+    public double pageCount() {
+        // The first page holds the roots.
+        return 1 + pages.stream().mapToDouble(Pages::count).sum();
+    }
+}

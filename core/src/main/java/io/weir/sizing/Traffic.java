@@ -1,0 +1,88 @@
+package io.weir.sizing;
+
+import io.weir.Key;
+import io.weir.internal.sizing.Flow;
+
+/**
+ * A steady stream, as {@link Sizing} sees it: events come at random, keys are equally busy, and a join's two sides are
+ * equally fast. Spans are in the unit of the events' own times. Immutable.
+ */
+public final class Traffic {
+    final Flow flow;
+
+    private Traffic(Flow flow) {
+        this.flow = flow;
+    }
+
+    /** {@return a new builder} */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Builds a {@link Traffic}. A bad setting throws {@link IllegalArgumentException} with its name. For one thread. */
+    public static final class Builder {
+        private double rate;
+        private long keys = 1;
+        private double eventsAKey;
+        private int keyBytes = Long.BYTES;
+        private int payloadBytes;
+        private long meanDelay;
+
+        private Builder() {}
+
+        /** Sets how many events come in a span of event time, over all sources. It must be set. */
+        public Builder rate(double events, long span) {
+            check(events > 0 && Double.isFinite(events) && span > 0, "rate needs events and a span above zero");
+            rate = events / (double) span;
+            return this;
+        }
+
+        /** Sets how many keys the events are spread over; one by default. */
+        public Builder keys(long count) {
+            check(count > 0, "keys must be at least 1, not " + count);
+            keys = count;
+            return this;
+        }
+
+        /** In place of {@link #keys}: says that a key, such as an order's id, has this many events on average and no more. */
+        public Builder oneOffKeys(double eventsEach) {
+            check(eventsEach >= 1 && Double.isFinite(eventsEach), "oneOffKeys needs at least 1 event each");
+            keys = 0;
+            eventsAKey = eventsEach;
+            return this;
+        }
+
+        /** Sets the length of a key; by default that of a {@code long}. */
+        public Builder keyBytes(int length) {
+            check(length >= 0 && length <= Key.MAX_BYTES, "keyBytes must be from 0 to " + Key.MAX_BYTES);
+            keyBytes = length;
+            return this;
+        }
+
+        /** Sets the length of a payload; zero by default. */
+        public Builder payloadBytes(int length) {
+            check(length >= 0, "payloadBytes must be at least 0, not " + length);
+            payloadBytes = length;
+            return this;
+        }
+
+        /** Sets how far behind the newest event the average one arrives; zero by default, which holds events longest. */
+        public Builder meanDelay(long span) {
+            check(span >= 0, "meanDelay must be at least 0, not " + span);
+            meanDelay = span;
+            return this;
+        }
+
+        /** {@return the traffic} */
+        public Traffic build() {
+            check(rate > 0, "rate must be set");
+            return new Traffic(new Flow(rate, keys, eventsAKey, keyBytes, payloadBytes, meanDelay, 0));
+        }
+
+        private static void check(boolean holds, String rule) {
+            if (!holds) {
+                throw new IllegalArgumentException(rule);
+            }
+        }
+    }
+}
