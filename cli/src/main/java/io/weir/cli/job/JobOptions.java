@@ -3,9 +3,8 @@ package io.weir.cli.job;
 import io.weir.cli.checkpoint.CheckpointOptions;
 import io.weir.cli.engine.EngineOptions;
 import io.weir.cli.feed.SilenceOptions;
-import io.weir.cli.monitor.MonitorOptions;
-
 import io.weir.cli.feed.TimeScale;
+import io.weir.cli.monitor.MonitorOptions;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
