@@ -44,6 +44,11 @@ class ExamplesTest {
     }
 
     @Test
+    void feedThatRunsAheadIsHeldBackAndNothingIsRefused() throws Exception {
+        assertEquals(List.of("10000 pairs, 0 refused", "held back: true"), Printed.by(SkewedFeeds::main));
+    }
+
+    @Test
     void embeddedJoinOutlastsALaggingFeedBySpilling() throws Exception {
         assertEquals(
                 List.of("50000 pairs, 1 late", "spilled: true", "dead letter at time 5"), Printed.by(Embedded::main));
