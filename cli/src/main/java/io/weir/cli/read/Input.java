@@ -100,6 +100,13 @@ public final class Input {
         bytesRead = 0;
         return new FilterInputStream(Files.newInputStream(path)) {
             @Override
+            public int read() throws IOException {
+                int value = super.read();
+                bytesRead += value < 0 ? 0 : 1;
+                return value;
+            }
+
+            @Override
             public int read(byte[] target, int offset, int length) throws IOException {
                 int count = super.read(target, offset, length);
                 bytesRead += Math.max(0, count);

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class DemoCommandTest {
     @Test
     void stallSpillsAndTheAnswerIsExact() {
-        Run run = Run.weir("demo", "--events=300000", "--memory=1M");
+        Run run = Run.weir("demo", "--events=300000", "--memory=512K");
         assertEquals(0, run.exit(), run.err());
         assertTrue(run.out().contains("exactly those of a batch join"), run.out());
         assertFalse(run.out().contains("spill     0 B"), run.out());
