@@ -73,6 +73,12 @@ public final class Join extends Plan<JoinRow> {
     }
 
     @Override
+    public boolean canRetract() {
+        boolean guesses = match != Match.ALL || (emit == Emit.SPECULATIVE && type != JoinType.INNER);
+        return emit != Emit.FINAL && (guesses || dedup() != Dedup.NONE);
+    }
+
+    @Override
     void describe(Map<String, String> settings) {
         settings.put("operator", "join");
         settings.put(

@@ -83,6 +83,9 @@ public abstract sealed class Plan<R extends Row> permits Join, Reorder, Window {
         return Optional.ofNullable(timeUnit);
     }
 
+    /** {@return whether any input can make this plan send a retraction} */
+    public abstract boolean canRetract();
+
     /**
      * {@return every setting that bears on results, as text and in a fixed order} Settings that are absent are left
      * out. A snapshot restores under a plan with equal settings, and under no other.

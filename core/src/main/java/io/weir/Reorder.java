@@ -27,6 +27,11 @@ public final class Reorder extends Plan<ReorderRow> {
     }
 
     @Override
+    public boolean canRetract() {
+        return false;
+    }
+
+    @Override
     void describe(Map<String, String> settings) {
         settings.put("operator", "reorder");
         horizon.ifPresent(span -> settings.put("horizon", Long.toString(span)));

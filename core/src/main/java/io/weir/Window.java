@@ -102,6 +102,11 @@ public final class Window extends Plan<WindowRow> {
     }
 
     @Override
+    public boolean canRetract() {
+        return emit() != Emit.FINAL;
+    }
+
+    @Override
     void describe(Map<String, String> settings) {
         settings.put("operator", "window");
         settings.put("kind", nameOf(kind));

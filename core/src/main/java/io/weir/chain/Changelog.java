@@ -1,19 +1,15 @@
 package io.weir.chain;
 
 import io.weir.Dedup;
-import io.weir.Emit;
 import io.weir.Event;
 import io.weir.Join;
 import io.weir.JoinRow;
-import io.weir.JoinType;
-import io.weir.Match;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.Plan;
 import io.weir.ReorderRow;
 import io.weir.Row;
 import io.weir.WatermarkMode;
-import io.weir.Window;
 import io.weir.WindowRow;
 import io.weir.internal.memory.Hashes;
 
@@ -26,7 +22,7 @@ final class Changelog {
             throw new IllegalArgumentException("the downstream plan needs watermarks MANUAL: rows do not come in order"
                     + " of time, so only progress may move its watermarks");
         }
-        if (!canRetract(upstream)) {
+        if (!upstream.canRetract()) {
             return;
         }
         if (downstream.dedup() != Dedup.LAST && downstream.dedup() != Dedup.FIRST) {
@@ -58,15 +54,6 @@ final class Changelog {
             name = with(with(name, window.start()), window.end());
         }
         message.id(name);
-    }
-
-    private static boolean canRetract(Plan<?> plan) {
-        if (plan instanceof Join join) {
-            boolean guesses =
-                    join.match() != Match.ALL || (join.emit() == Emit.SPECULATIVE && join.type() != JoinType.INNER);
-            return join.emit() != Emit.FINAL && (guesses || join.dedup() != Dedup.NONE);
-        }
-        return plan instanceof Window window && window.emit() != Emit.FINAL;
     }
 
     private static long with(long name, Event event) {

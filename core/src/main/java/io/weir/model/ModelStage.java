@@ -1,16 +1,11 @@
 package io.weir.model;
 
 import io.weir.Dedup;
-import io.weir.Emit;
 import io.weir.Engine;
-import io.weir.Join;
-import io.weir.JoinType;
 import io.weir.Listener;
-import io.weir.Match;
 import io.weir.Plan;
 import io.weir.Row;
 import io.weir.SnapshotException;
-import io.weir.Window;
 import io.weir.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -270,7 +265,7 @@ public final class ModelStage<R extends Row> {
          * @throws SnapshotException if the snapshot records no model, or one that was not given
          */
         public ModelStage<R> build() {
-            int kept = retracts(plan) ? remembered : 0;
+            int kept = plan.canRetract() ? remembered : 0;
             if ((long) kept * maxOutputBytes > MAX_REMEMBERED_BYTES) {
                 throw new IllegalArgumentException("remember times maxOutputBytes must be 1 GiB at most");
             }
@@ -301,15 +296,6 @@ public final class ModelStage<R extends Row> {
             }
             settings.note(snapshot == null ? "model_start" : "model_restore", inForce, Map.of());
             return stage;
-        }
-
-        private static boolean retracts(Plan<?> plan) {
-            if (plan instanceof Join join && join.emit() != Emit.FINAL) {
-                return join.dedup() != Dedup.NONE
-                        || join.match() != Match.ALL
-                        || (join.emit() == Emit.SPECULATIVE && join.type() != JoinType.INNER);
-            }
-            return plan instanceof Window window && window.emit() != Emit.FINAL;
         }
 
         private static int checked(String setting, int value, int most) {
