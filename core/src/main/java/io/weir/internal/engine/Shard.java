@@ -110,9 +110,14 @@ public final class Shard implements AutoCloseable {
 
     /** Takes a message that has no key, or whose key is this shard's. */
     public void accept(int source, Message message) {
-        if (watcher != null && watcher.takes(source, message)) {
-            return;
+        if (watcher == null || !watcher.wantsToTime(message)) {
+            process(source, message);
+        } else {
+            watcher.time(source, message);
         }
+    }
+
+    void process(int source, Message message) {
         if (message.op() != Op.INSERT) {
             acceptOther(source, message);
             return;

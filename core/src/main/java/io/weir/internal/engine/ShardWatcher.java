@@ -8,12 +8,11 @@ public interface ShardWatcher {
     /** Called once, before the shard has any state. */
     void attach(WatchedShard shard);
 
-    /**
-     * Sees each message before the shard does, on the shard's thread.
-     *
-     * @return true if it has {@linkplain WatchedShard#accept passed the message on} itself, in order to time it
-     */
-    boolean takes(int source, Message message);
+    /** Sees each message before the shard does, on the shard's thread. If it returns true, {@link #time} follows. */
+    boolean wantsToTime(Message message);
+
+    /** {@linkplain WatchedShard#accept Passes a message on}, between two readings of the clock. */
+    void time(int source, Message message);
 
     /** The listener as an attached watcher, if it is one. */
     static @Nullable ShardWatcher of(Object listener, WatchedShard shard) {

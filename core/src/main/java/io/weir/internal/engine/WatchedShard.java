@@ -31,9 +31,9 @@ public final class WatchedShard {
         return gauges;
     }
 
-    /** Gives the shard a message, which the watcher is shown again. */
+    /** Gives the shard a message. */
     public void accept(int source, Message message) {
-        shard.accept(source, message);
+        shard.process(source, message);
     }
 
     /** About how many entries a key holds: events, remembered ids and partial aggregates. */

@@ -60,8 +60,8 @@ public final class ShardProbe<R extends Row> implements Listener<R>, ShardWatche
     }
 
     @Override
-    public boolean takes(int source, Message message) {
-        if (timing || message.op() != Op.INSERT) {
+    public boolean wantsToTime(Message message) {
+        if (message.op() != Op.INSERT) {
             return false;
         }
         long time = message.time();
@@ -69,12 +69,7 @@ public final class ShardProbe<R extends Row> implements Listener<R>, ShardWatche
         if (gap != null) {
             gap.arrived(message, Math.max(gauges.leadingWatermark(), time));
         }
-        long tag = Stamps.tagOf(message);
-        if (!stamps.claim(tag)) {
-            return false;
-        }
-        sample(source, message, tag);
-        return true;
+        return stamps.claim(Stamps.tagOf(message));
     }
 
     @Override
@@ -134,7 +129,9 @@ public final class ShardProbe<R extends Row> implements Listener<R>, ShardWatche
         listener.onSnapshot(offsets);
     }
 
-    private void sample(int source, Message message, long tag) {
+    @Override
+    public void time(int source, Message message) {
+        long tag = Stamps.tagOf(message);
         long sentNs = stamps.sentNs(tag);
         long weight = stamps.weight(tag);
         stamps.release(tag);
