@@ -66,6 +66,9 @@ public final class Job implements AutoCloseable {
     /** Has the run write a patch, if the flags ask for one. Call it before anything else. */
     public void patchIfAsked(PatchOptions flags) {
         patch = flags.open(options.engine, console);
+        if (patch != null && options.onlyFeed != null) {
+            throw Failure.usage("plan sizes an ordinary run: leave out --patch");
+        }
         options.stream.nothingIsLate = patch != null;
     }
 

@@ -134,6 +134,13 @@ class PlanCommandTest extends InFolder {
     }
 
     @Test
+    void patchIsRefusedBecauseItWouldChangeWhatIsLate() throws IOException {
+        Path rows = stream("rows.csv", 5, 10, 5);
+        Path published = stream("published.csv", 6, 10, 5);
+        assertRefused(weir("plan window", COLUMNS + "--tumbling 25 --patch", rows, published), "leave out --patch");
+    }
+
+    @Test
     void ratesAloneGiveASizing() {
         String job = "--rate 2M/s --keys 100k --payload 64 --within 5ms --lateness 2s --stall 60s";
         String json = json("plan", job + " --service-rate 1M/s --shards 1");
