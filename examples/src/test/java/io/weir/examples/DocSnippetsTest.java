@@ -45,6 +45,7 @@ class DocSnippetsTest {
 
     private static List<Path> examples() throws IOException {
         List<Path> sources = new ArrayList<>(filesUnder(Path.of("src/main/java"), ".*\\.java"));
+        sources.addAll(filesUnder(ROOT.resolve("examples-kafka/src/main/java"), ".*\\.java"));
         try (Stream<Path> modules = Files.list(ROOT)) {
             for (Path module : modules.toList()) {
                 sources.addAll(filesUnder(module.resolve("src"), ".*Example.*\\.java"));
