@@ -9,6 +9,7 @@ import io.weir.local.FileSpill;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.function.SerializableFunction;
 
@@ -101,6 +102,11 @@ public final class FlinkEngine {
         }
 
         private <K, O> Setup<K, R, O> setup(Input<K, ?> input, RowFunction<K, R, O> rows) {
+            if (input.stream().getExecutionEnvironment().getCheckpointConfig().isUnalignedCheckpointsEnabled()) {
+                throw new IllegalArgumentException("unaligned checkpoints lose the watermarks in flight, so a restore"
+                        + " would change which events are late: turn off "
+                        + CheckpointingOptions.ENABLE_UNALIGNED.key());
+            }
             return new Setup<>(
                     plan,
                     memoryBytes,

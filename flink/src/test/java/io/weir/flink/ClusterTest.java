@@ -1,17 +1,15 @@
 package io.weir.flink;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -55,7 +53,6 @@ class ClusterTest {
     private static final long TIGHT = 24 << 10;
 
     private static final List<Scenario<?, ?>> JOINS = Scenario.ALL.subList(0, 2);
-    private static final Scenario<?, ?> SLIDING = Scenario.ALL.get(2);
     private static final Map<String, Map<String, Integer>> EXPECTED = new HashMap<>();
 
     @TempDir
@@ -153,32 +150,12 @@ class ClusterTest {
     }
 
     @Test
-    void aWindowRescalesFromAnUnalignedCheckpointWithEventsInFlight() throws Exception {
+    void unalignedCheckpointsAreRefusedByName() {
         takeCheckpoints();
         settings.set(CheckpointingOptions.ENABLE_UNALIGNED, true);
-        submit(List.of(SLIDING), 3, TIGHT, 3_000);
-        await(() -> metric(SLIDING, "offered") == 3_000);
-        GatedSource.gate = Tick.COUNT - 1;
-        await(() -> metric(SLIDING, "offered") > 3_000);
-        settings.set(
-                StateRecoveryOptions.SAVEPOINT_PATH,
-                cluster.triggerCheckpoint(job).get());
-        endJob();
-        submit(List.of(SLIDING), 2, AMPLE, Tick.COUNT);
-
-        // Flink loses the watermarks that were in flight, so some stragglers may get in. No other event may be kept
-        // out.
-        awaitSuccess();
-        assertTrue(Ledger.RESTORED_LINES.get(SLIDING.name()) > 0);
-        List<String> lines = Ledger.LINES.get(SLIDING.name());
-        Set<String> late =
-                lines.stream().filter(line -> line.startsWith("!LATE")).collect(Collectors.toSet());
-        late.forEach(line -> assertTrue(EXPECTED.get(SLIDING.name()).containsKey(line.substring(1)), line));
-        List<Tick> accepted = Tick.STRAGGLING.stream()
-                .filter(tick -> !late.contains("!LATE " + tick.id()))
-                .sorted(Comparator.comparingLong(Tick::time))
-                .toList();
-        assertEquals(netRows(SLIDING.inOneJvm(accepted)), netRows(lines));
+        String refusal = assertThrows(IllegalArgumentException.class, () -> submit(2, AMPLE, Tick.COUNT))
+                .getMessage();
+        assertTrue(refusal.contains(CheckpointingOptions.ENABLE_UNALIGNED.key()), refusal);
     }
 
     @Test
@@ -242,10 +219,6 @@ class ClusterTest {
             expected.forEach((line, count) -> assertEquals(count, actual.get(line), scenario.name() + ": " + line));
             assertEquals(expected.size(), actual.size(), scenario.name());
         }
-    }
-
-    private static Map<String, Integer> netRows(List<String> lines) {
-        return Ledger.net(lines.stream().filter(line -> !line.startsWith("!")).toList());
     }
 
     private void awaitSuccess() throws Exception {
