@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.local.LocalEngine;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.pipeline.Table;
 import io.weir.tuple.MutableTuple;
@@ -71,7 +71,7 @@ class RangeStageTest {
         Pipeline plan = plan(Emit.FINAL, join -> join.between(0, 100));
         List<Long> times = new ArrayList<>();
         try (Engine engine = LocalEngine.builder(plan).memory(1 << 20).start(row -> times.add(row.time()))) {
-            Input trades = plan.input("trades");
+            InputTable trades = plan.input("trades");
             put(trades.source(engine), trades.newRow(), new Tick(1, 7, 0, 1), Op.INSERT);
             trades.source(engine).advance(8 + LATENESS);
             plan.input("quotes").source(engine).advance(107 + LATENESS);
@@ -108,7 +108,7 @@ class RangeStageTest {
     @Test
     void thePreviousRowNeedsNoRangeButAggregatesDo() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder();
-        Input ticks = job.input("ticks", TICK, "time", "sym");
+        InputTable ticks = job.input("ticks", TICK, "time", "sym");
         String refusal = assertThrows(
                         IllegalArgumentException.class,
                         () -> ticks.rolling(
@@ -149,7 +149,7 @@ class RangeStageTest {
             throws InterruptedException {
         for (int id = from; id < from + 150; id++) {
             boolean trade = random.nextInt(3) == 0;
-            Input input = plan.input(trade ? "trades" : "quotes");
+            InputTable input = plan.input(trade ? "trades" : "quotes");
             List<Tick> live = trade ? trades : quotes;
             if (random.nextInt(8) == 0
                     && !live.isEmpty()

@@ -35,7 +35,9 @@ class MainTest {
     })
     void wrongUsageNamesItsCause(String arguments, String cause) {
         StringWriter errors = new StringWriter();
-        assertEquals(2, new Main().commandLine().setErr(new PrintWriter(errors)).execute(arguments.split(" ")));
+        assertEquals(
+                2,
+                new LabCommand().commandLine().setErr(new PrintWriter(errors)).execute(arguments.split(" ")));
         assertTrue(errors.toString().contains(cause), errors.toString());
     }
 
@@ -43,11 +45,15 @@ class MainTest {
     void realTicksAreSkippedWhereTheirFilesAreMissing(@TempDir Path empty) {
         StringWriter errors = new StringWriter();
         assertEquals(
-                0, new Main().commandLine().setErr(new PrintWriter(errors)).execute("taq", "--data", empty.toString()));
+                0,
+                new LabCommand()
+                        .commandLine()
+                        .setErr(new PrintWriter(errors))
+                        .execute("taq", "--data", empty.toString()));
         assertTrue(errors.toString().startsWith("taq is skipped: there is no " + empty), errors.toString());
     }
 
     private static Path destination(String... arguments) {
-        return Main.destination(new Main().commandLine().parseArgs(arguments));
+        return LabCommand.destination(new LabCommand().commandLine().parseArgs(arguments));
     }
 }

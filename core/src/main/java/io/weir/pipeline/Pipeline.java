@@ -35,15 +35,15 @@ import java.util.regex.Pattern;
  *
  * <pre>{@code
  * Pipeline.Builder job = Pipeline.builder().lateness(2_000);
- * Input trades = job.input("trades", tradeColumns, "time", "sym");
- * Input quotes = job.input("quotes", quoteColumns, "time", "sym");
+ * InputTable trades = job.input("trades", tradeColumns, "time", "sym");
+ * InputTable quotes = job.input("quotes", quoteColumns, "time", "sym");
  * trades.join("quote", quotes, join -> join.match(Match.LATEST))
  *         .window("bars", window -> window.tumbling(60_000), Aggregates.none().add("bid", Aggregate::mean, "quote.bid"))
  *         .output("bars");
  * Engine engine = LocalEngine.builder(job.build()).start(System.out::println);
  * }</pre>
  *
- * <p>Reach an engine's sources through each {@link Input}. The plan's own {@link #sources} counts those of all inputs,
+ * <p>Reach an engine's sources through each {@link InputTable}. The plan's own {@link #sources} counts those of all inputs,
  * with the ones that they may gain.
  */
 public final class Pipeline extends CompositePlan<Tuple> {
@@ -52,9 +52,9 @@ public final class Pipeline extends CompositePlan<Tuple> {
     }
 
     private final Graph graph;
-    private final List<Input> inputs;
+    private final List<InputTable> inputs;
 
-    private Pipeline(Reorder shared, Graph graph, List<Input> inputs) {
+    private Pipeline(Reorder shared, Graph graph, List<InputTable> inputs) {
         super(shared, graph.settings());
         this.graph = graph;
         this.inputs = List.copyOf(inputs);
@@ -78,17 +78,17 @@ public final class Pipeline extends CompositePlan<Tuple> {
     }
 
     /** {@return its inputs, in the order in which they were added} */
-    public List<Input> inputs() {
+    public List<InputTable> inputs() {
         return inputs;
     }
 
     /** {@return the input of a name} */
-    public Input input(String name) {
+    public InputTable input(String name) {
         return inputs.stream()
                 .filter(input -> input.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("there is no input " + name + " among "
-                        + inputs.stream().map(Input::name).toList()));
+                        + inputs.stream().map(InputTable::name).toList()));
     }
 
     /** {@return the columns of each output, by name} */
@@ -141,7 +141,7 @@ public final class Pipeline extends CompositePlan<Tuple> {
 
         private final Reorder.Builder shared = Reorder.builder();
         private final List<Vertex> nodes = new ArrayList<>();
-        private final List<Input> inputs = new ArrayList<>();
+        private final List<InputTable> inputs = new ArrayList<>();
         private final Set<String> names = new HashSet<>();
         private final Set<String> outputs = new HashSet<>();
         private boolean built;
@@ -196,14 +196,14 @@ public final class Pipeline extends CompositePlan<Tuple> {
          * @param time the long column that is an event's time
          * @param key the columns that are its key; with none, all events have one key
          */
-        public Input input(String name, Schema schema, String time, String... key) {
+        public InputTable input(String name, Schema schema, String time, String... key) {
             if (inputs.size() == MOST_INPUTS) {
                 throw new IllegalArgumentException("a pipeline may have at most " + MOST_INPUTS + " inputs");
             }
             schema.longColumn(time);
             InputShape shape = new InputShape(new RowLayout(schema), schema.indexOf(time), KeyColumns.of(schema, key));
             claim(name);
-            Input input = new Input(this, new Vertex.Input(name, shape));
+            InputTable input = new InputTable(this, new Vertex.Input(name, shape));
             inputs.add(input);
             return input;
         }
@@ -217,7 +217,7 @@ public final class Pipeline extends CompositePlan<Tuple> {
             Reorder settings = shared.build();
             List<InputSpec> specs = new ArrayList<>();
             int sources = 0;
-            for (Input input : inputs) {
+            for (InputTable input : inputs) {
                 InputSpec spec = input.build(settings, sources);
                 specs.add(spec);
                 sources += spec.numbers();

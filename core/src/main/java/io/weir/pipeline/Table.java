@@ -37,7 +37,7 @@ import java.util.function.Supplier;
  * <p>An operator is set through its usual builder, which already has the pipeline's time unit. Lateness, dedup and
  * sources belong to the inputs.
  */
-public sealed class Table permits Input {
+public sealed class Table permits InputTable {
     final Pipeline.Builder builder;
     final Vertex node;
 

@@ -31,8 +31,8 @@ class PipelineSourcesTest {
     private static final Schema EVENTS = Schema.empty().withLong("time");
 
     private final Pipeline pipeline = pipeline();
-    private final Input trades = pipeline.input("trades");
-    private final Input quotes = pipeline.input("quotes");
+    private final InputTable trades = pipeline.input("trades");
+    private final InputTable quotes = pipeline.input("quotes");
     private final List<Long> times = new ArrayList<>();
     private long nowMs;
 
@@ -41,8 +41,8 @@ class PipelineSourcesTest {
 
     private static Pipeline pipeline() {
         Pipeline.Builder job = Pipeline.builder().timeUnit(TimeUnit.MILLISECONDS);
-        Input trades = job.input("trades", EVENTS, "time").lateness(10);
-        Input quotes = job.input("quotes", EVENTS, "time").lateness(10);
+        InputTable trades = job.input("trades", EVENTS, "time").lateness(10);
+        InputTable quotes = job.input("quotes", EVENTS, "time").lateness(10);
         trades.join("quote", quotes, join -> join.match(Match.LATEST))
                 .reorder("sorted")
                 .output("out");
@@ -60,7 +60,7 @@ class PipelineSourcesTest {
         return builder(flow).start(row -> times.add(row.time()));
     }
 
-    private static long offer(Engine engine, Input input, long time) {
+    private static long offer(Engine engine, InputTable input, long time) {
         MutableTuple row = input.newRow();
         row.setLong(0, time);
         return input.source(engine).offer(row.toMessage(time));

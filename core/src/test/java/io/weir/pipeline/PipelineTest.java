@@ -68,13 +68,13 @@ class PipelineTest {
 
     record Everything(long count, Double mean, BigDecimal price, String note) {}
 
-    private static Message event(Input input, String sym, long time, Long size) {
+    private static Message event(InputTable input, String sym, long time, Long size) {
         return RecordMapping.of(Event.class, EVENTS)
                 .write(new Event(sym, time, size), input.newRow())
                 .toMessage(time);
     }
 
-    private static void send(Engine engine, Input input, long time, long size) {
+    private static void send(Engine engine, InputTable input, long time, long size) {
         assertTrue(input.source(engine).offer(event(input, "A", time, size)) > 0);
     }
 
@@ -87,7 +87,7 @@ class PipelineTest {
 
     private static Pipeline bars(long lateness, int sources, long size, String... stages) {
         Pipeline.Builder job = Pipeline.builder().lateness(lateness);
-        Input trades = job.input("trades", EVENTS, "time", "sym").sources(sources);
+        InputTable trades = job.input("trades", EVENTS, "time", "sym").sources(sources);
         for (String stage : stages) {
             trades.window(stage, window -> window.tumbling(size), VOLUME)
                     .select("start", "volume")
@@ -104,8 +104,8 @@ class PipelineTest {
     @Test
     void aFirstMatchUnderNoConditionDoesNotWaitForItsRange() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(0);
-        Input orders = job.input("orders", EVENTS, "time", "sym");
-        Input fills = job.input("fills", EVENTS, "time", "sym");
+        InputTable orders = job.input("orders", EVENTS, "time", "sym");
+        InputTable fills = job.input("fills", EVENTS, "time", "sym");
         Column.OfLong size = EVENTS.longColumn("size");
         Consumer<Join.Builder> first = join -> join.match(Match.EARLIEST).between(0, 30);
         orders.join("any", fills, first).select("any.size").output("any");
@@ -126,7 +126,7 @@ class PipelineTest {
     @Test
     void aSilentDayReachesTheNextStage() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().timeUnit(TimeUnit.HOURS).lateness(0);
-        Input meter = job.input("meter", EVENTS, "time", "sym");
+        InputTable meter = job.input("meter", EVENTS, "time", "sym");
         meter.window(
                         "days",
                         window -> window.calendar(CalendarUnit.DAY, ZoneId.of("+02:00"))
@@ -151,7 +151,7 @@ class PipelineTest {
     @Test
     void quantilesAndTextsReachTheNextStage() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(0);
-        Input trades = job.input("trades", EVENTS, "time", "sym");
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
         Aggregates each = Aggregates.none()
                 .add("p75", size -> Aggregate.quantile(size, 0.75), "size")
                 .add("top", Aggregate::maxBy, "sym", "size");
@@ -173,8 +173,8 @@ class PipelineTest {
     @Test
     void waitsDoNotAddUp() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(2);
-        Input trades = job.input("trades", EVENTS, "time", "sym");
-        Input quotes = job.input("quotes", EVENTS, "time", "sym");
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
+        InputTable quotes = job.input("quotes", EVENTS, "time", "sym");
         trades.join("a", quotes, join -> join.match(Match.LATEST).at(5))
                 .join("b", quotes, join -> join.match(Match.LATEST).between(Join.UNBOUNDED_PAST, 5))
                 .join("c", quotes, join -> join.match(Match.LATEST).at(10))
@@ -198,8 +198,8 @@ class PipelineTest {
     @Test
     void anIdleInputFollowsTheOthers() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(0);
-        Input trades = job.input("trades", EVENTS, "time", "sym");
-        Input quotes = job.input("quotes", EVENTS, "time", "sym");
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
+        InputTable quotes = job.input("quotes", EVENTS, "time", "sym");
         trades.join("quote", quotes, join -> join.match(Match.LATEST))
                 .select("time", "quote.size")
                 .output("out");
@@ -221,7 +221,7 @@ class PipelineTest {
     @Test
     void anAddedSourceHoldsTheWatermarkBackAcrossARestore() throws Exception {
         Pipeline pipeline = bars(0, 1, 10, "bars");
-        Input trades = pipeline.input("trades");
+        InputTable trades = pipeline.input("trades");
         Path file = directory.resolve("snapshot");
         try (Engine engine = LocalEngine.builder(pipeline).start(heard)) {
             send(engine, trades, 1, 5);
@@ -275,7 +275,7 @@ class PipelineTest {
         Path file = directory.resolve("snapshot");
         for (long keyLateness : new long[] {1, 50}) {
             Pipeline.Builder job = Pipeline.builder();
-            Input trades = job.input("trades", EVENTS, "time", "sym");
+            InputTable trades = job.input("trades", EVENTS, "time", "sym");
             trades.reorder("sorted", reorder -> reorder.keyLateness(keyLateness))
                     .select("time")
                     .output("out");
@@ -292,7 +292,7 @@ class PipelineTest {
     @Test
     void aFullPipelineRefusesAtItsInput() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder();
-        Input trades = job.input("trades", EVENTS, "time", "sym");
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
         trades.reorder("one").output("one");
         trades.reorder("two").output("two");
         try (Engine engine = LocalEngine.builder(job.build()).memory(256 << 10).start(heard)) {
@@ -310,7 +310,7 @@ class PipelineTest {
     @Test
     void mistakesAreNamed() {
         Pipeline.Builder job = Pipeline.builder();
-        Input trades = job.input("trades", EVENTS, "time", "sym");
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
         assertRefused("no column px", () -> trades.select("px"));
         assertRefused("sym is text, not long", () -> job.input("other", EVENTS, "sym"));
         assertRefused("two inputs or stages are named trades", () -> trades.reorder("trades"));
@@ -335,7 +335,7 @@ class PipelineTest {
     void recordsAndKeysOfEveryTypeComeBackAsTheyWere() throws InterruptedException {
         Schema schema = RecordMapping.schemaOf(Everything.class);
         Pipeline.Builder job = Pipeline.builder();
-        Input input = job.input("in", schema, "count", "count", "mean", "price", "note");
+        InputTable input = job.input("in", schema, "count", "count", "mean", "price", "note");
         Table windows = input.window("w", window -> window.tumbling(10), Aggregates.none())
                 .output("out");
         RecordMapping<Everything> reader = RecordMapping.of(Everything.class, windows.schema());
@@ -359,8 +359,8 @@ class PipelineTest {
     @Test
     void theSteadyStateAllocatesNothing() {
         Pipeline.Builder job = Pipeline.builder().lateness(5);
-        Input trades = job.input("trades", EVENTS, "time", "sym");
-        Input quotes = job.input("quotes", EVENTS, "time", "sym");
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
+        InputTable quotes = job.input("quotes", EVENTS, "time", "sym");
         Column.OfText sym = EVENTS.textColumn("sym");
         Column.OfLong time = EVENTS.longColumn("time");
         Column.OfLong size = EVENTS.longColumn("size");
@@ -396,8 +396,8 @@ class PipelineTest {
 
     private double bytesOfWaitingTrades(Dedup ofQuotes) throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(10);
-        Input trades = job.input("trades", EVENTS, "time", "sym").dedup(Dedup.NONE);
-        Input quotes = job.input("quotes", EVENTS, "time", "sym").dedup(ofQuotes);
+        InputTable trades = job.input("trades", EVENTS, "time", "sym").dedup(Dedup.NONE);
+        InputTable quotes = job.input("quotes", EVENTS, "time", "sym").dedup(ofQuotes);
         trades.join("quote", quotes, join -> join.match(Match.LATEST)).output("out");
         try (Engine engine = LocalEngine.builder(job.build()).memory(4 << 20).start(heard)) {
             for (int time = 0; time < 500; time++) {

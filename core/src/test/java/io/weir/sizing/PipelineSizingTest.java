@@ -11,7 +11,7 @@ import io.weir.Engine;
 import io.weir.Match;
 import io.weir.local.LocalEngine;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Schema;
@@ -37,7 +37,7 @@ class PipelineSizingTest {
             long bookkeeping = engine.counters().memoryBytes();
             SplittableRandom random = new SplittableRandom(3);
             List<MutableTuple> rows =
-                    pipeline.inputs().stream().map(Input::newRow).toList();
+                    pipeline.inputs().stream().map(InputTable::newRow).toList();
             for (int event = 0; event < 150_000; event++) {
                 int input = random.nextDouble() < 0.2 ? 0 : 1;
                 MutableTuple row = rows.get(input);
@@ -81,9 +81,9 @@ class PipelineSizingTest {
     private static Pipeline build() {
         Pipeline.Builder job = Pipeline.builder().lateness(20_000);
         Schema schema = Schema.empty().withLong("time", "sym").withText("venue");
-        Input trades =
+        InputTable trades =
                 job.input("trades", schema.withLong("size"), "time", "sym").dedup(Dedup.NONE);
-        Input quotes = job.input("quotes", schema, "time", "sym").dedup(Dedup.NONE);
+        InputTable quotes = job.input("quotes", schema, "time", "sym").dedup(Dedup.NONE);
         trades.join(
                         "quote",
                         quotes,

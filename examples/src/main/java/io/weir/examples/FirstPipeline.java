@@ -10,7 +10,7 @@ import io.weir.Listener;
 import io.weir.Match;
 import io.weir.local.LocalEngine;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Schema;
@@ -24,8 +24,8 @@ public final class FirstPipeline {
 
     public static void main(String[] arguments) throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().timeUnit(MILLISECONDS).lateness(ofSeconds(2));
-        Input trades = job.input("trades", TICK, "ts", "sym");
-        Input quotes = job.input("quotes", TICK, "ts", "sym");
+        InputTable trades = job.input("trades", TICK, "ts", "sym");
+        InputTable quotes = job.input("quotes", TICK, "ts", "sym");
         Aggregates bar = Aggregates.none().count("trades").add("quoted", Aggregate::mean, "quote.price");
         trades.join("quote", quotes, join -> join.match(Match.LATEST))
                 .window("bars", window -> window.tumbling(ofMinutes(1)), bar)
@@ -41,7 +41,8 @@ public final class FirstPipeline {
         }
     }
 
-    private static void send(Engine engine, Input input, long id, long time, long price) throws InterruptedException {
+    private static void send(Engine engine, InputTable input, long id, long time, long price)
+            throws InterruptedException {
         MutableTuple row = input.newRow(); // a real feed keeps one row, and its column handles
         TICK.textColumn("sym").set(row, "IBM");
         TICK.longColumn("ts").set(row, time);

@@ -10,7 +10,7 @@ import io.weir.Message;
 import io.weir.Refusal;
 import io.weir.local.LocalEngine;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.pipeline.Table;
 import io.weir.tuple.MutableTuple;
@@ -32,8 +32,8 @@ final class PipelineScenario {
 
     static Pipeline pipeline() {
         Pipeline.Builder job = Pipeline.builder().lateness(Tick.LATENESS);
-        Input left = job.input("left", COLUMNS, "time", "key");
-        Input right = job.input("right", COLUMNS, "time", "key").dedup(Dedup.NONE);
+        InputTable left = job.input("left", COLUMNS, "time", "key");
+        InputTable right = job.input("right", COLUMNS, "time", "key").dedup(Dedup.NONE);
         Table marked = left.join(
                         "next",
                         right,

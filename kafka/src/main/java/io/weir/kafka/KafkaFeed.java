@@ -8,7 +8,7 @@ import io.weir.Message;
 import io.weir.Plan;
 import io.weir.Side;
 import io.weir.kafka.KafkaFeedException.Problem;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.snapshot.Snapshot;
 import io.weir.tuple.MutableTuple;
@@ -222,9 +222,9 @@ public final class KafkaFeed implements Closeable {
 
         /**
          * Feeds an input of a pipeline from a topic. The decoder sets the columns, that of the time too, and the id is made
-         * of the offset and the partition. Partitions beyond the input's sources are {@linkplain Input#addSource added}.
+         * of the offset and the partition. Partitions beyond the input's sources are {@linkplain InputTable#addSource added}.
          */
-        public Builder topic(String topic, Input input, Decoder<MutableTuple> decoder) {
+        public Builder topic(String topic, InputTable input, Decoder<MutableTuple> decoder) {
             if (!(plan instanceof Pipeline pipeline && pipeline.inputs().contains(input))) {
                 throw new IllegalArgumentException("the input " + input.name() + " belongs to another plan");
             }
@@ -315,7 +315,7 @@ public final class KafkaFeed implements Closeable {
 
         private List<String> inputs() {
             if (plan instanceof Pipeline pipeline) {
-                return pipeline.inputs().stream().map(Input::name).toList();
+                return pipeline.inputs().stream().map(InputTable::name).toList();
             }
             return Stream.of(Side.values())
                     .filter(side -> plan.sources(side) > 0)

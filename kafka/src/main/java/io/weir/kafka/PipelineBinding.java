@@ -6,7 +6,7 @@ import io.weir.Engine;
 import io.weir.Message;
 import io.weir.Source;
 import io.weir.internal.pipeline.InputSpec;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.tuple.MutableTuple;
 import java.io.IOException;
@@ -14,12 +14,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** An input of a pipeline, which gains a source for each partition beyond those that it starts with. */
 final class PipelineBinding implements Binding {
-    private final Input input;
+    private final InputTable input;
     private final Decoder<MutableTuple> decoder;
     private final MutableTuple row;
     private final int declaredSources;
 
-    PipelineBinding(Pipeline pipeline, Input input, Decoder<MutableTuple> decoder) {
+    PipelineBinding(Pipeline pipeline, InputTable input, Decoder<MutableTuple> decoder) {
         this.input = input;
         this.decoder = decoder;
         row = input.newRow();

@@ -9,7 +9,7 @@ import io.weir.Refusal;
 import io.weir.Side;
 import io.weir.kafka.KafkaFeedException.Problem;
 import io.weir.local.LocalEngine;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.ring.RingEngine;
 import io.weir.tuple.MutableTuple;
@@ -74,7 +74,7 @@ class PipelineFeedTest extends BrokerTest {
     @Test
     void aChangedPipelineKeepsItsOffsetsAndReadsANewTopic() throws Exception {
         Pipeline.Builder job = Pipeline.builder().lateness(5);
-        Input onlyTrades = job.input("trades", TICK, "time", "symbol");
+        InputTable onlyTrades = job.input("trades", TICK, "time", "symbol");
         onlyTrades.reorder("sorted").output("sorted");
         Pipeline before = job.build();
         broker.send(List.of(trade(0, 50), quote(0, 90)));
@@ -132,8 +132,8 @@ class PipelineFeedTest extends BrokerTest {
     /** The trades have a spare source, and the quotes must gain theirs. */
     private static Pipeline pipeline() {
         Pipeline.Builder job = Pipeline.builder().lateness(10);
-        Input trades = job.input("trades", TICK, "time", "symbol").sources(2);
-        Input quotes = job.input("quotes", TICK, "time", "symbol");
+        InputTable trades = job.input("trades", TICK, "time", "symbol").sources(2);
+        InputTable quotes = job.input("quotes", TICK, "time", "symbol");
         trades.join("quote", quotes, join -> join.match(Match.LATEST).between(-1_000, 0))
                 .output("rows");
         return job.build();

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.Match;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Schema;
@@ -23,8 +23,8 @@ class PipelineMonitorTest {
 
     private final Pipeline.Builder job =
             Pipeline.builder().timeUnit(TimeUnit.MILLISECONDS).lateness(100);
-    private final Input trades = job.input("trades", TICK, "time", "sym");
-    private final Input quotes = job.input("quotes", TICK, "time", "sym");
+    private final InputTable trades = job.input("trades", TICK, "time", "sym");
+    private final InputTable quotes = job.input("quotes", TICK, "time", "sym");
 
     @Test
     void browserDrawsTheStagesAndMarksTheInputThatHoldsTheRestBack(@TempDir Path profile) throws Exception {
@@ -127,7 +127,7 @@ class PipelineMonitorTest {
         return rig;
     }
 
-    private static void send(Rig<Tuple> rig, Input input, long time, long size) throws InterruptedException {
+    private static void send(Rig<Tuple> rig, InputTable input, long time, long size) throws InterruptedException {
         MutableTuple row = input.newRow();
         TICK.textColumn("sym").set(row, "IBM");
         TICK.longColumn("time").set(row, time);

@@ -11,7 +11,7 @@ import io.weir.Match;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.pipeline.Table;
 import io.weir.tuple.MutableTuple;
@@ -63,7 +63,7 @@ class PipelineRestoreTest {
         Path file = directory.resolve("snapshot");
         for (int leg = 0; leg < legs; leg++) {
             Pipeline.Builder job = Pipeline.builder().lateness(DISORDER + (seed + leg) % 3 * 20);
-            Input[] inputs = {job.input("a", EVENTS, "time", "sym"), job.input("b", EVENTS, "time", "sym")};
+            InputTable[] inputs = {job.input("a", EVENTS, "time", "sym"), job.input("b", EVENTS, "time", "sym")};
             STAGES.get(seed % STAGES.size())
                     .apply(inputs[0], inputs[1])
                     .output("first")
@@ -79,7 +79,7 @@ class PipelineRestoreTest {
                     .memory(3 << 20);
             try (Engine engine = (leg == 0 ? builder : builder.restoreChanged(file)).start(shard -> net)) {
                 for (int now = length * leg; now < length * (leg + 1); now++) {
-                    Input input = inputs[events.nextInt(2)];
+                    InputTable input = inputs[events.nextInt(2)];
                     MutableTuple row = input.newRow();
                     row.setLong(0, events.nextInt(3));
                     row.setLong(1, now - events.nextInt(DISORDER));

@@ -15,7 +15,7 @@ import io.weir.Reason;
 import io.weir.Refusal;
 import io.weir.Source;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Schema;
@@ -68,7 +68,7 @@ class PipelineRingTest {
     }
 
     private static void send(Pipeline pipeline, Engine engine, int count, byte[] body) throws InterruptedException {
-        Input input = pipeline.input("in");
+        InputTable input = pipeline.input("in");
         MutableTuple row = input.newRow();
         for (int time = 0; time < count; time++) {
             put(input.source(engine), row, time, body);
@@ -111,7 +111,7 @@ class PipelineRingTest {
     @Test
     void rowsLongerThanAPipeCrossItAndASnapshot() throws Exception {
         Pipeline.Builder job = Pipeline.builder().lateness(3).maxPayloadBytes(1 << 20);
-        Input input = job.input("in", EVENTS, "time", "sym");
+        InputTable input = job.input("in", EVENTS, "time", "sym");
         input.join("same", input, join -> join.match(Match.LATEST))
                 .keyBy("venue")
                 .rolling("last", rolling -> rolling.range(5).previous(true), Aggregates.none())
@@ -169,7 +169,7 @@ class PipelineRingTest {
     @Test
     void shardsAllocateNothingAcrossAChangeOfKey() throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(3);
-        Input input = job.input("in", EVENTS, "time", "sym");
+        InputTable input = job.input("in", EVENTS, "time", "sym");
         input.keyBy("venue", "body")
                 .window("bars", window -> window.tumbling(20), Aggregates.none().add("sum", Aggregate::sum, "sym"))
                 .keyBy("start")

@@ -1,7 +1,7 @@
 package io.weir.sql;
 
 import io.weir.Emit;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.sql.internal.bind.Binder;
 import io.weir.sql.internal.expr.Clock;
@@ -93,7 +93,7 @@ public final class Query {
         private ZoneId zone = ZoneOffset.UTC;
         private Emit emit = Emit.FINAL;
         private Consumer<Pipeline.Builder> pipeline = job -> {};
-        private Consumer<Input> inputs = input -> {};
+        private Consumer<InputTable> inputs = input -> {};
 
         private Builder(String sql, TimeUnit unit) {
             if (unit.compareTo(TimeUnit.SECONDS) > 0) {
@@ -146,7 +146,7 @@ public final class Query {
         }
 
         /** Adds settings for each input, such as its dedup. An input is named as its table. */
-        public Builder inputs(Consumer<Input> settings) {
+        public Builder inputs(Consumer<InputTable> settings) {
             inputs = inputs.andThen(settings);
             return this;
         }

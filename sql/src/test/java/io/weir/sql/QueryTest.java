@@ -12,7 +12,7 @@ import io.weir.Engine;
 import io.weir.EngineFailedException;
 import io.weir.Source;
 import io.weir.local.LocalEngine;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.sql.type.SqlType;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Schema;
@@ -255,7 +255,7 @@ class QueryTest {
                          CASE WHEN a.x IN (1, 2) THEN UPPER(a.s) || '!' ELSE COALESCE(SUBSTRING(b.s, 2), '') END AS label
                   FROM p a JOIN p b ON a.k = b.k AND b.t BETWEEN a.t - INTERVAL '20 ms' AND a.t AND a.d >= b.d - 0.5 AND a.s <= TRIM(b.s))
                 GROUP BY k, FLOOR(t TO SECOND)""").pipeline(job -> job.lateness(100)).build();
-        Input input = query.pipeline().input("p");
+        InputTable input = query.pipeline().input("p");
         MutableTuple row = input.newRow();
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long[] rows = {0};

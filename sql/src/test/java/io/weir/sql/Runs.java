@@ -7,7 +7,7 @@ import io.weir.Engine;
 import io.weir.Listener;
 import io.weir.Refusal;
 import io.weir.local.LocalEngine;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Tuple;
 import java.math.BigDecimal;
@@ -37,7 +37,7 @@ final class Runs implements Listener<Tuple> {
     void feed(Engine engine, List<Event> events) throws InterruptedException {
 
         for (Event event : events) {
-            for (Input input : query.pipeline().inputs()) {
+            for (InputTable input : query.pipeline().inputs()) {
                 if (input.name().equals(event.table)) {
                     input.source(engine).put(rowOf(input, event.cells).toMessage(event.id));
                 }
@@ -76,7 +76,7 @@ final class Runs implements Listener<Tuple> {
     }
 
     /** Leaves out what the query says that it does not read. */
-    private MutableTuple rowOf(Input input, List<Object> cells) {
+    private MutableTuple rowOf(InputTable input, List<Object> cells) {
         MutableTuple row = input.newRow();
         for (int i = 0; i < cells.size(); i++) {
             String name = input.schema().names().get(i);

@@ -26,7 +26,7 @@ import io.weir.bench.workload.Deployment;
 import io.weir.bench.workload.RandomStream;
 import io.weir.local.LocalEngine;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.sizing.Sizing;
 import io.weir.trace.TraceRecorder;
@@ -187,9 +187,9 @@ final class HeldOutSizing implements Experiment {
     private static double comparePipeline(MarkdownTable table) throws InterruptedException {
         Pipeline.Builder job = Pipeline.builder().lateness(LATENESS);
         Schema named = Schema.empty().withLong("time", "sym");
-        Input trades = job.input("trades", named.withLong("size").withDecimal("price"), "time", "sym")
+        InputTable trades = job.input("trades", named.withLong("size").withDecimal("price"), "time", "sym")
                 .dedup(Dedup.NONE);
-        Input quotes = job.input("quotes", named.withDouble("bid", "ask"), "time", "sym")
+        InputTable quotes = job.input("quotes", named.withDouble("bid", "ask"), "time", "sym")
                 .dedup(Dedup.NONE);
         Consumer<Join.Builder> asOf =
                 join -> join.match(Match.LATEST).between(Join.UNBOUNDED_PAST, 0).emit(Emit.FINAL);

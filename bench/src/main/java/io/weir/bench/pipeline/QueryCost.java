@@ -10,7 +10,7 @@ import io.weir.bench.report.Figures;
 import io.weir.bench.report.MarkdownTable;
 import io.weir.bench.report.Section;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.sql.Query;
 import io.weir.tuple.Column;
@@ -72,8 +72,8 @@ public final class QueryCost implements Experiment {
 
     static Pipeline byHand(Dedup dedup) {
         Pipeline.Builder job = Pipeline.builder().lateness(Ticks.LATENESS);
-        Input trades = job.input("trades", Ticks.COLUMNS, "time", "sym").dedup(dedup);
-        Input bids = job.input("bids", Ticks.COLUMNS, "time", "sym").dedup(dedup);
+        InputTable trades = job.input("trades", Ticks.COLUMNS, "time", "sym").dedup(dedup);
+        InputTable bids = job.input("bids", Ticks.COLUMNS, "time", "sym").dedup(dedup);
         var joined = trades.join("bid", bids, join -> join.match(Match.LATEST).type(JoinType.INNER));
         Column.OfLong price = joined.schema().longColumn("price");
         Column.OfLong size = joined.schema().longColumn("size");

@@ -182,7 +182,7 @@ public final class EventFile implements AutoCloseable {
     }
 
     /** Says that its rows go to an input of a pipeline. */
-    public void sendTo(io.weir.pipeline.Input input) {
+    public void sendTo(io.weir.pipeline.InputTable input) {
         pipelineSource = input::source;
     }
 

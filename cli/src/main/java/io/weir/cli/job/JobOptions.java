@@ -38,10 +38,10 @@ public final class JobOptions {
     Consumer<TimeScale> onlyFeed;
 
     @Nullable
-    Recipe recipe;
+    PipelineRecipe recipe;
 
     /** {@return how the job's plan was made, if that is a pipeline} */
-    public @Nullable Recipe recipe() {
+    public @Nullable PipelineRecipe recipe() {
         return recipe;
     }
 

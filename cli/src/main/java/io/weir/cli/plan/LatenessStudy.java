@@ -3,7 +3,7 @@ package io.weir.cli.plan;
 import io.weir.Dedup;
 import io.weir.Plan;
 import io.weir.Reason;
-import io.weir.cli.job.Recipe;
+import io.weir.cli.job.PipelineRecipe;
 import io.weir.cli.plan.report.Basis;
 import io.weir.cli.plan.report.ReportSection;
 import io.weir.cli.plan.report.ReportTable;
@@ -74,7 +74,7 @@ final class LatenessStudy {
         section.measured("duration", "event time covered", time.about((double) clocks.duration()));
         section.measured("keys", "keys", Value.count(disorder.distinctKeys()));
         section.measured("outOfOrder", "rows that need some lateness", Value.count(lateness.countAboveZero()));
-        Recipe recipe = runner.recording().recipe();
+        PipelineRecipe recipe = runner.recording().recipe();
         boolean named = (recipe == null ? given : recipe.inputs()).dedup() != Dedup.NONE;
         section.measured(
                 "duplicates",

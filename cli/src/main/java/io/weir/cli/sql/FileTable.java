@@ -13,7 +13,7 @@ import io.weir.cli.read.RowReader;
 import io.weir.cli.shell.Failure;
 import io.weir.cli.text.Decimal;
 import io.weir.cli.text.Slice;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.sql.Query;
 import io.weir.sql.type.SqlType;
 import io.weir.tuple.MutableTuple;
@@ -113,7 +113,7 @@ final class FileTable {
     }
 
     /** Has the file send its rows to an input, with the cells that the query reads. No other cell can be bad. */
-    void feed(Input input, Set<String> read) {
+    void feed(InputTable input, Set<String> read) {
         MutableTuple row = input.newRow();
         TableColumn[] all = columns.values().toArray(TableColumn[]::new);
         int timeIndex = input.schema().indexOf(timeName());

@@ -9,7 +9,7 @@ import io.weir.cli.feed.InputOptions;
 import io.weir.cli.feed.TimeScale;
 import io.weir.cli.job.Job;
 import io.weir.cli.job.JobOptions;
-import io.weir.cli.job.Recipe;
+import io.weir.cli.job.PipelineRecipe;
 import io.weir.cli.parquet.Field;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
@@ -63,7 +63,7 @@ final class SqlRun {
             Reorder inputs = settings.build();
             Query query = compile(inputs, emit);
             job.follow(
-                    new Recipe(
+                    new PipelineRecipe(
                             inputs,
                             emit,
                             (others, when) -> compile(others, when).pipeline()),

@@ -11,7 +11,7 @@ import io.weir.Reorder;
 import io.weir.cli.InFolder;
 import io.weir.cli.Run;
 import io.weir.local.LocalEngine;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.snapshot.Snapshot;
 import io.weir.tuple.MutableTuple;
@@ -89,8 +89,8 @@ class InspectCommandTest extends InFolder {
     void aPipelineNamesItsInputsAndStagesAndShowsEventsAtTheirOwnTimes() throws Exception {
         Schema columns = Schema.empty().withLong("sym", "time");
         Pipeline.Builder job = Pipeline.builder().lateness(100);
-        Input trades = job.input("trades", columns, "time", "sym");
-        Input quotes = job.input("quotes", columns, "time", "sym");
+        InputTable trades = job.input("trades", columns, "time", "sym");
+        InputTable quotes = job.input("quotes", columns, "time", "sym");
         trades.join("später", quotes, join -> join.match(Match.LATEST).at(10)).output("out");
         Path file = folder.resolve("snapshot");
         try (Engine engine = LocalEngine.builder(job.build()).memory(4 << 20).start(row -> {})) {

@@ -8,7 +8,7 @@ import io.weir.conformance.generate.Dice;
 import io.weir.conformance.trace.Step;
 import io.weir.conformance.trace.TracePlan;
 import io.weir.conformance.twin.Twin;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.tuple.MutableTuple;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ record Feed(String name, Dedup dedup, long lateness, int sources, List<Step> ste
         return new Feed("input" + number, dedup, dice.pick(0, 4, 8, 30, 500), sources, steps);
     }
 
-    Input addTo(Pipeline.Builder builder) {
+    InputTable addTo(Pipeline.Builder builder) {
         return builder.input(name, Fact.COLUMNS, "time", "key")
                 .dedup(dedup)
                 .lateness(lateness)

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.weir.Engine;
 import io.weir.conformance.generate.Dice;
 import io.weir.local.LocalEngine;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.ring.RingEngine;
 import io.weir.tuple.Tuple;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ class PipelineSimulationTest {
 
     private static void send(Job job, List<Job.Sending> sendings, Engine engine) throws InterruptedException {
         for (Job.Sending sending : sendings) {
-            Input input = job.pipeline().inputs().get(sending.input());
+            InputTable input = job.pipeline().inputs().get(sending.input());
             assertTrue(input.source(engine, sending.step().source()).put(Feed.message(sending.step(), input.newRow()))
                     > 0);
         }

@@ -9,7 +9,7 @@ import io.weir.Engine;
 import io.weir.Match;
 import io.weir.local.LocalEngine;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.ring.RingEngine;
 import io.weir.tuple.RecordMapping;
@@ -36,8 +36,8 @@ class PipelineFixtureTest {
 
     private static Pipeline pipeline() {
         Pipeline.Builder job = Pipeline.builder().lateness(20);
-        Input trades = job.input("trades", COLUMNS, "time", "sym");
-        Input quotes =
+        InputTable trades = job.input("trades", COLUMNS, "time", "sym");
+        InputTable quotes =
                 job.input("quotes", COLUMNS, "time", "sym").dedup(Dedup.LAST).lateness(30);
         trades.join("quote", quotes, join -> join.match(Match.LATEST).at(2, 9).emit(Emit.EAGER))
                 .keyBy("size", "quote.price", "rate", "note")
@@ -56,7 +56,7 @@ class PipelineFixtureTest {
 
     private static void send(Pipeline pipeline, Engine engine, int from, int to) throws InterruptedException {
         for (int n = from; n < to; n++) {
-            Input input = pipeline.inputs().get(n % 2);
+            InputTable input = pipeline.inputs().get(n % 2);
             Tick tick = new Tick(
                     "sym" + n % 3,
                     n - n * 7 % 13,

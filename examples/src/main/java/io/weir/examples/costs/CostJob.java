@@ -9,7 +9,7 @@ import io.weir.Dedup;
 import io.weir.Join;
 import io.weir.Match;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.pipeline.Table;
 import io.weir.tuple.Column;
@@ -29,8 +29,8 @@ final class CostJob {
 
     static Pipeline pipeline() {
         Pipeline.Builder job = Pipeline.builder().timeUnit(MILLISECONDS).lateness(ofSeconds(2));
-        Input trades = job.input("trades", TICK, "time", "sym").dedup(Dedup.NONE);
-        Input quotes = job.input("quotes", TICK, "time", "sym").dedup(Dedup.NONE);
+        InputTable trades = job.input("trades", TICK, "time", "sym").dedup(Dedup.NONE);
+        InputTable quotes = job.input("quotes", TICK, "time", "sym").dedup(Dedup.NONE);
 
         // A quote changes one side of the book.
         Column.OfLong kind = TICK.longColumn("kind");

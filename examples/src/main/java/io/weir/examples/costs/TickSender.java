@@ -2,7 +2,7 @@ package io.weir.examples.costs;
 
 import io.weir.Engine;
 import io.weir.Source;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.ring.DirectBufferBytes;
 import io.weir.tuple.Column;
 import io.weir.tuple.MutableTuple;
@@ -25,7 +25,7 @@ final class TickSender {
     private final MutableTuple row;
 
     /** The buffer is pointed at each message in turn. */
-    TickSender(DirectBuffer buffer, Input input, Engine engine) {
+    TickSender(DirectBuffer buffer, InputTable input, Engine engine) {
         this.buffer = buffer;
         this.engine = engine;
         tick = new Wire(buffer);

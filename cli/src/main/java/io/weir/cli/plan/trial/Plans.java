@@ -3,7 +3,7 @@ package io.weir.cli.plan.trial;
 import io.weir.Emit;
 import io.weir.Plan;
 import io.weir.Reorder;
-import io.weir.cli.job.Recipe;
+import io.weir.cli.job.PipelineRecipe;
 import io.weir.internal.plan.Definitions;
 import io.weir.internal.plan.PlanText;
 import java.util.OptionalLong;
@@ -47,7 +47,7 @@ public final class Plans {
 
     /** {@return a variation of a recording's plan, after one of the changes here} A pipeline's inputs take the change. */
     public static Plan<?> vary(Recording recording, Plan<?> plan, UnaryOperator<Plan<?>> change) {
-        Recipe recipe = recording.recipe();
+        PipelineRecipe recipe = recording.recipe();
         return recipe == null
                 ? change.apply(plan)
                 : recipe.maker().apply(inputsOf(change.apply(inputsOf(plan, recipe)), recipe), recipe.emit());
@@ -55,14 +55,14 @@ public final class Plans {
 
     /** As {@link #withFinalRows(Plan)}, for a variation of a recording's plan. */
     public static Plan<?> withFinalRows(Recording recording, Plan<?> plan) {
-        Recipe recipe = recording.recipe();
+        PipelineRecipe recipe = recording.recipe();
         if (recipe == null) {
             return withFinalRows(plan);
         }
         return recipe.emit() == Emit.FINAL ? plan : recipe.maker().apply(inputsOf(plan, recipe), Emit.FINAL);
     }
 
-    private static Reorder inputsOf(Plan<?> plan, Recipe recipe) {
+    private static Reorder inputsOf(Plan<?> plan, PipelineRecipe recipe) {
         Reorder.Builder inputs = Reorder.builder()
                 .maxPayloadBytes(plan.maxPayloadBytes())
                 .dedup(recipe.inputs().dedup());

@@ -14,7 +14,7 @@ import io.weir.Source;
 import io.weir.Tap;
 import io.weir.ValueType;
 import io.weir.Window;
-import io.weir.cli.job.Recipe;
+import io.weir.cli.job.PipelineRecipe;
 import io.weir.cli.shell.Failure;
 import io.weir.internal.store.ScratchDirectory;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class Recording implements Tap, AutoCloseable {
     private long messages;
     private long events;
     private boolean writing = true;
-    private @Nullable Recipe recipe;
+    private @Nullable PipelineRecipe recipe;
 
     /** Takes each message in turn, and returns whether to go on. */
     public interface Visitor {
@@ -67,12 +67,12 @@ public final class Recording implements Tap, AutoCloseable {
     }
 
     /** Says how its plan was made, if that is a pipeline. */
-    public Recording madeBy(@Nullable Recipe how) {
+    public Recording madeBy(@Nullable PipelineRecipe how) {
         recipe = how;
         return this;
     }
 
-    public @Nullable Recipe recipe() {
+    public @Nullable PipelineRecipe recipe() {
         return recipe;
     }
 

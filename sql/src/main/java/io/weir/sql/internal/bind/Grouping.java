@@ -5,7 +5,7 @@ import io.weir.sql.internal.expr.Expr;
 import io.weir.sql.internal.expr.Expr.Field;
 import io.weir.sql.internal.expr.Problem;
 import io.weir.sql.internal.expr.Shape;
-import io.weir.sql.internal.expr.Times;
+import io.weir.sql.internal.expr.TimeFunctions;
 import io.weir.sql.internal.plan.Node;
 import io.weir.sql.internal.plan.Span;
 import io.weir.sql.type.SqlType;
@@ -30,7 +30,7 @@ final class Grouping {
     Grouping(Relation from, List<Expr> terms, Clock clock) {
         Node source = from.node();
         Expr bound = terms.stream()
-                .map(term -> Times.Shifted.of(term).base())
+                .map(term -> TimeFunctions.Shifted.of(term).base())
                 .filter(term -> from.ungrouped() != null
                         ? needsStage(term)
                         : source.spanOf(term).canBeTime())
@@ -51,7 +51,8 @@ final class Grouping {
             grouped.put(bound, start);
         }
         List<Expr> key = terms.stream()
-                .filter(term -> !grouped.containsKey(Times.Shifted.of(term).base()))
+                .filter(term ->
+                        !grouped.containsKey(TimeFunctions.Shifted.of(term).base()))
                 .distinct()
                 .toList();
         key.forEach(Grouping::checkComputable);
@@ -65,8 +66,8 @@ final class Grouping {
             Field field = new Field(part.toString(), part.type());
             fields.add(field);
             grouped.put(part, field);
-            Times.Shifted shifted = Times.Shifted.of(part);
-            grouped.putIfAbsent(shifted.base(), Times.shift(field, -shifted.ticks()));
+            TimeFunctions.Shifted shifted = TimeFunctions.Shifted.of(part);
+            grouped.putIfAbsent(shifted.base(), TimeFunctions.shift(field, -shifted.ticks()));
         }
         window = new Node.Window(
                 new Node.Side(source.timedBy(arguments.get(0)), key), shape, fields, start, end, new ArrayList<>());
@@ -91,9 +92,9 @@ final class Grouping {
     }
 
     private @Nullable Expr translate(Expr part) {
-        Times.Shifted shifted = Times.Shifted.of(part);
+        TimeFunctions.Shifted shifted = TimeFunctions.Shifted.of(part);
         Expr base = grouped.get(shifted.base());
-        return base == null ? null : Times.shift(base, shifted.ticks());
+        return base == null ? null : TimeFunctions.shift(base, shifted.ticks());
     }
 
     private static boolean needsStage(Expr expr) {

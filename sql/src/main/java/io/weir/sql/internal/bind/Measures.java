@@ -8,7 +8,7 @@ import io.weir.sql.internal.expr.Expr.Constant;
 import io.weir.sql.internal.expr.Functions;
 import io.weir.sql.internal.expr.Logic;
 import io.weir.sql.internal.expr.Problem;
-import io.weir.sql.internal.expr.Times;
+import io.weir.sql.internal.expr.TimeFunctions;
 import io.weir.sql.internal.plan.Measure;
 import io.weir.sql.internal.syntax.Calls;
 import io.weir.sql.internal.syntax.Syntax;
@@ -165,7 +165,7 @@ final class Measures {
 
     /** A mean of intervals is an interval. */
     private static Expr like(Expr value, Expr result) {
-        return value.type() == SqlType.INTERVAL ? Times.ofTicks(result, SqlType.INTERVAL) : result;
+        return value.type() == SqlType.INTERVAL ? TimeFunctions.ofTicks(result, SqlType.INTERVAL) : result;
     }
 
     private static Expr amount(Expr value) {

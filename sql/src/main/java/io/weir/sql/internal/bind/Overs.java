@@ -5,7 +5,7 @@ import io.weir.sql.internal.expr.Expr;
 import io.weir.sql.internal.expr.Functions;
 import io.weir.sql.internal.expr.Logic;
 import io.weir.sql.internal.expr.Problem;
-import io.weir.sql.internal.expr.Times;
+import io.weir.sql.internal.expr.TimeFunctions;
 import io.weir.sql.internal.plan.Node;
 import io.weir.sql.internal.plan.Span;
 import io.weir.sql.internal.syntax.Calls;
@@ -108,7 +108,7 @@ final class Overs {
 
     private long offset(@Nullable SqlNode bound) {
         if (bound instanceof SqlCall distance) {
-            long ticks = Problem.within(bound, () -> Times.ticks(terms.apply(distance.operand(0))));
+            long ticks = Problem.within(bound, () -> TimeFunctions.ticks(terms.apply(distance.operand(0))));
             return distance.getKind() == SqlKind.PRECEDING ? -ticks : ticks;
         } else if (bound != null && SqlWindow.isCurrentRow(bound)) {
             return 0;

@@ -5,7 +5,7 @@ import io.weir.sql.internal.expr.Clock;
 import io.weir.sql.internal.expr.Expr;
 import io.weir.sql.internal.expr.Problem;
 import io.weir.sql.internal.expr.Shape;
-import io.weir.sql.internal.expr.Times;
+import io.weir.sql.internal.expr.TimeFunctions;
 import io.weir.sql.internal.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,7 +50,7 @@ final class WindowTables {
         Expr start = shape.bound(timeAndKey);
         Expr end = shape instanceof Shape.Session session
                 ? new Shape.Session(session.gap(), true, blank.clock()).bound(timeAndKey)
-                : Times.shift(start, shape.longest());
+                : TimeFunctions.shift(start, shape.longest());
         List<Column> bounds = List.of(new Column("", "window_start", start), new Column("", "window_end", end));
         return new Relation(source.node(), Relation.both(source.columns(), bounds), shape.isFunction() ? null : call);
     }
@@ -59,15 +59,15 @@ final class WindowTables {
         if (spans.size() < (name.equals("HOP") ? 2 : 1)) {
             throw new Problem(name + " lacks an interval");
         }
-        long first = Times.positive(spans.get(0));
+        long first = TimeFunctions.positive(spans.get(0));
         return switch (name) {
-            case "TUMBLE" -> new Shape.Tumbling(first, spans.size() > 1 ? Times.ticks(spans.get(1)) : 0, clock);
+            case "TUMBLE" -> new Shape.Tumbling(first, spans.size() > 1 ? TimeFunctions.ticks(spans.get(1)) : 0, clock);
             case "HOP" -> {
-                long size = Times.positive(spans.get(1));
+                long size = TimeFunctions.positive(spans.get(1));
                 if (size < first) {
                     throw new Problem("HOP takes the slide and then the size, which must be at least as long");
                 }
-                yield new Shape.Hopping(size, first, spans.size() > 2 ? Times.ticks(spans.get(2)) : 0, clock);
+                yield new Shape.Hopping(size, first, spans.size() > 2 ? TimeFunctions.ticks(spans.get(2)) : 0, clock);
             }
             default -> new Shape.Session(first, false, clock);
         };

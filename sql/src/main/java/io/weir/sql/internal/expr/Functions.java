@@ -15,7 +15,7 @@ public final class Functions {
         Logic.define(ALL);
         Numbers.define(ALL);
         Texts.define(ALL);
-        Times.define(ALL);
+        TimeFunctions.define(ALL);
     }
 
     private final Map<String, Entry> byName = new HashMap<>();

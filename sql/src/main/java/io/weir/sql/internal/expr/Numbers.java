@@ -92,8 +92,8 @@ final class Numbers {
     }
 
     private static Expr add(int sign, List<Expr> arguments, Clock clock) {
-        if (Times.anyOf(arguments)) {
-            return Times.add(sign, arguments.get(0), arguments.get(1));
+        if (TimeFunctions.anyOf(arguments)) {
+            return TimeFunctions.add(sign, arguments.get(0), arguments.get(1));
         }
         List<Expr> typed = numbers(arguments, clock);
         SqlType type = typed.get(0).type();
@@ -116,9 +116,9 @@ final class Numbers {
     }
 
     private static Expr multiply(List<Expr> arguments, Clock clock) {
-        if (Times.anyOf(arguments)) {
+        if (TimeFunctions.anyOf(arguments)) {
             int span = arguments.get(0).type() == SqlType.INTERVAL ? 0 : 1;
-            return Times.multiply(arguments.get(span), arguments.get(1 - span), clock);
+            return TimeFunctions.multiply(arguments.get(span), arguments.get(1 - span), clock);
         }
         List<Expr> typed = numbers(arguments, clock);
         SqlType type = typed.get(0).type();
@@ -134,8 +134,8 @@ final class Numbers {
     }
 
     private static Expr divide(List<Expr> arguments, Clock clock) {
-        if (Times.anyOf(arguments)) {
-            return Times.divide(arguments.get(0), arguments.get(1), clock);
+        if (TimeFunctions.anyOf(arguments)) {
+            return TimeFunctions.divide(arguments.get(0), arguments.get(1), clock);
         }
         return Expr.strict("/", DOUBLE, doubles(arguments, clock), (out, in) -> {
             checkDivisor(in[1].real != 0);

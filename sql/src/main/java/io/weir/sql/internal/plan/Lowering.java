@@ -4,7 +4,7 @@ import io.weir.Emit;
 import io.weir.Join;
 import io.weir.JoinType;
 import io.weir.pipeline.Aggregates;
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Pipeline;
 import io.weir.pipeline.Table;
 import io.weir.sql.internal.expr.Clock;
@@ -35,11 +35,11 @@ public final class Lowering {
     private static final String OUTPUT = "result";
 
     private final Pipeline.Builder job;
-    private final Consumer<Input> inputSettings;
+    private final Consumer<InputTable> inputSettings;
     private final Emit emit;
     private final Steps steps;
     private final Explanation explanation;
-    private final Map<String, Input> inputs = new HashMap<>();
+    private final Map<String, InputTable> inputs = new HashMap<>();
     private final Map<String, Set<String>> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Schema columns;
     private final Pipeline pipeline;
@@ -47,7 +47,7 @@ public final class Lowering {
     /** @param settles whether the result must wait until no input can retract it */
     public Lowering(
             Pipeline.Builder job,
-            Consumer<Input> inputSettings,
+            Consumer<InputTable> inputSettings,
             Emit emit,
             Clock clock,
             Result result,
@@ -167,7 +167,7 @@ public final class Lowering {
 
     private Rows scan(Node.Scan scan, List<Expr> used, @Nullable List<Expr> key) {
         Catalog.Entry table = scan.table();
-        Input input = inputs.get(table.name());
+        InputTable input = inputs.get(table.name());
         if (input == null) {
             List<String> names =
                     key == null ? List.of() : key.stream().map(Expr::toString).toList();

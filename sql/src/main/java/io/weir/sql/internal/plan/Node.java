@@ -6,7 +6,7 @@ import io.weir.sql.internal.expr.Expr;
 import io.weir.sql.internal.expr.Expr.Field;
 import io.weir.sql.internal.expr.Logic;
 import io.weir.sql.internal.expr.Shape;
-import io.weir.sql.internal.expr.Times;
+import io.weir.sql.internal.expr.TimeFunctions;
 import io.weir.sql.type.SqlType;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public sealed interface Node {
             return Span.ANY;
         }
         Span known = known(time);
-        Times.Shifted shifted = Times.Shifted.of(time);
+        TimeFunctions.Shifted shifted = TimeFunctions.Shifted.of(time);
         if (known != null) {
             return known;
         } else if (shifted.ticks() != 0) {
@@ -104,7 +104,7 @@ public sealed interface Node {
 
         @Override
         public @Nullable Span known(Expr other) {
-            Times.Shifted own = Times.Shifted.of(time);
+            TimeFunctions.Shifted own = TimeFunctions.Shifted.of(time);
             if (other.equals(own.base())) {
                 return Span.of(-own.ticks(), -own.ticks());
             }

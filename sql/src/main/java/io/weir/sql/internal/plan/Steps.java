@@ -1,6 +1,6 @@
 package io.weir.sql.internal.plan;
 
-import io.weir.pipeline.Input;
+import io.weir.pipeline.InputTable;
 import io.weir.pipeline.Table;
 import io.weir.sql.internal.expr.Clock;
 import io.weir.sql.internal.expr.Expr;
@@ -89,7 +89,7 @@ record Steps(Clock clock) {
 
     Program.Source source(Table first, Map<Expr, Integer> positions) {
         return new Program.Source(
-                positions, first.schema().names().size(), first instanceof Input input ? input.name() : "", clock);
+                positions, first.schema().names().size(), first instanceof InputTable input ? input.name() : "", clock);
     }
 
     static Schema schemaOf(List<? extends Expr> values) {

@@ -1,7 +1,7 @@
 package io.weir.sql.internal.syntax;
 
 import io.weir.sql.internal.expr.Problem;
-import io.weir.sql.internal.expr.Times;
+import io.weir.sql.internal.expr.TimeFunctions;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigDecimal;
@@ -98,7 +98,7 @@ final class Tokens extends SqlBabelParserImplTokenManager {
             return;
         }
         boolean unitFollows = parts.group(2).isEmpty();
-        Duration unit = Times.lengthOf(unitFollows ? tokens.get(at + 1).image : parts.group(2));
+        Duration unit = TimeFunctions.lengthOf(unitFollows ? tokens.get(at + 1).image : parts.group(2));
         if (unit == null && !unitFollows) {
             throw new Problem(
                     "an interval's unit must be one from NANOSECOND to WEEK", amount.beginLine, amount.beginColumn);

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Where events enter a pipeline. It has a frontier of its own, and refuses what is before it as {@link Reason#LATE}.
  * Its settings may change until the pipeline is built; after that any thread may use it to reach an engine.
  */
-public final class Input extends Table {
+public final class InputTable extends Table {
     private final Vertex.Input input;
     private final List<Consumer<Reorder.Builder>> settings = new ArrayList<>();
     private volatile @Nullable InputSpec spec;
 
-    Input(Pipeline.Builder builder, Vertex.Input input) {
+    InputTable(Pipeline.Builder builder, Vertex.Input input) {
         super(builder, input);
         this.input = input;
     }
@@ -35,22 +35,22 @@ public final class Input extends Table {
     }
 
     /** Gives it another lateness than the pipeline's. */
-    public Input lateness(long span) {
+    public InputTable lateness(long span) {
         return set(plan -> plan.lateness(span));
     }
 
     /** As {@link #lateness(long)}, in the pipeline's time unit. */
-    public Input lateness(Duration span) {
+    public InputTable lateness(Duration span) {
         return set(plan -> plan.lateness(span));
     }
 
     /** Sets how many sources it starts with; one by default. */
-    public Input sources(int count) {
+    public InputTable sources(int count) {
         return set(plan -> plan.sources(count));
     }
 
     /** Sets what names an event; {@link Dedup#EXACT} by default. {@link Dedup#NONE} is the cheapest, in every later stage too. */
-    public Input dedup(Dedup mode) {
+    public InputTable dedup(Dedup mode) {
         return set(plan -> plan.dedup(mode));
     }
 
@@ -98,7 +98,7 @@ public final class Input extends Table {
         return built;
     }
 
-    private Input set(Consumer<Reorder.Builder> setting) {
+    private InputTable set(Consumer<Reorder.Builder> setting) {
         builder.checkOpen();
         // Tried now, so that a bad value throws where it was written.
         builder.set(Reorder.builder(), setting);

@@ -21,7 +21,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The arithmetic and functions of timestamps and intervals. */
-public final class Times {
+public final class TimeFunctions {
     private static final Map<String, Duration> LENGTHS = Map.of(
             "NANOSECOND", Duration.ofNanos(1),
             "MICROSECOND", Duration.ofNanos(1_000),
@@ -49,7 +49,7 @@ public final class Times {
     private static final Duration BUCKET_ORIGIN =
             Duration.between(Instant.EPOCH, Instant.parse("2000-01-03T00:00:00Z"));
 
-    private Times() {}
+    private TimeFunctions() {}
 
     /** An expression, and a constant that is added to it. */
     public record Shifted(Expr base, long ticks) {

@@ -10,4 +10,4 @@ import java.util.function.BiFunction;
  *
  * @param inputs the lateness, dedup and limits that the flags give its inputs
  */
-public record Recipe(Reorder inputs, Emit emit, BiFunction<Reorder, Emit, Pipeline> maker) {}
+public record PipelineRecipe(Reorder inputs, Emit emit, BiFunction<Reorder, Emit, Pipeline> maker) {}

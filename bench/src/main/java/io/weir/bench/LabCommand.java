@@ -34,7 +34,7 @@ import picocli.CommandLine.ParseResult;
         sortOptions = false,
         description =
                 "Measures Weir. With no flag, or --publish, results go to perf-results/; else to bench/target/results/.")
-public final class Main implements Callable<Integer> {
+public final class LabCommand implements Callable<Integer> {
     private static final Set<String> COMMON_FLAGS =
             Set.of("--quick", "--jvm-flag", "--without", "--data", "--publish", "--rounds");
 
@@ -59,7 +59,7 @@ public final class Main implements Callable<Integer> {
     private final Map<String, Experiment> experiments = Experiments.byName();
     private final CommandLine commandLine;
 
-    Main() {
+    LabCommand() {
         commandLine = new CommandLine(this);
         List<String> footer = new ArrayList<>(List.of("%nWorkloads:"));
         experiments.forEach((name, experiment) ->
@@ -68,7 +68,7 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
-        System.exit(new Main().commandLine().execute(arguments));
+        System.exit(new LabCommand().commandLine().execute(arguments));
     }
 
     CommandLine commandLine() {
