@@ -46,10 +46,16 @@ final class CapSweep implements Experiment {
                 The rate is one that the smallest cap should hold. With *writeback*, the kernel is forced to write
                 dirty pages out five times a second.
                 """, JoinSetups.describe(workload), Figures.size((double) lab.stateBytes(workload)));
-        Tails.describeRuns(lab, section);
+        if (lab.settings().cap().isPresent()) {
+            Tails.describeRuns(lab, section);
+        } else {
+            section.text(
+                    "On the caller's thread, the runs without a spill and at 1/10 last %d s. The others last %d s.",
+                    lab.settings().tailMillis() / 1_000, Tails.briefMillis(lab) / 1_000);
+        }
         section.chart("callers-thread.svg", sweep.overCaps(0));
         // A quick run has time for one of the two.
-        if (!lab.settings().quick()) {
+        if (!lab.settings().quick() && !lab.settings().leavesOut("ring")) {
             section.chart("ring.svg", sweep.overCaps(lab.settings().shards(1)));
         }
         sweep.table.write(section, "caps.hlog");
@@ -72,8 +78,8 @@ final class CapSweep implements Experiment {
         }
 
         LatencyChart overCaps(int shards) throws IOException, InterruptedException {
-            measure(shards == 0 ? EmptyEngine.ENTRANT : EmptyRing.ENTRANT);
-            Pass inMemory = measure(weir(Deployment.inMemory(workload), shards));
+            measure(shards == 0 ? EmptyEngine.ENTRANT : EmptyRing.ENTRANT, false);
+            Pass inMemory = measure(weir(Deployment.inMemory(workload), shards), shards == 0);
             List<LatencyChart.Line> lines = new ArrayList<>();
             for (Disk disk : Disk.ALL) {
                 List<Pass> passes = overCaps(disk, shards);
@@ -105,9 +111,10 @@ final class CapSweep implements Experiment {
 
         private List<Pass> overCaps(Disk disk, int shards) throws IOException, InterruptedException {
             List<LatencyProbe> probes = caps.stream()
-                    .map(cap -> weir(JoinSetups.capped(lab, workload, cap, disk.store()), shards))
-                    .map(weir ->
-                            Tails.probe(lab, workload, weir, rate, Mode.ROWS).withWriteback(disk.writeback()))
+                    .map(cap -> probe(
+                                    weir(JoinSetups.capped(lab, workload, cap, disk.store()), shards),
+                                    shards == 0 && cap.equals(Tails.TENTH))
+                            .withWriteback(disk.writeback()))
                     .toList();
             List<Pass> passes = LatencyProbe.measureInTurn(lab, probes);
             for (int i = 0; i < caps.size(); i++) {
@@ -117,10 +124,15 @@ final class CapSweep implements Experiment {
             return passes;
         }
 
-        private Pass measure(Entrant entrant) throws IOException, InterruptedException {
-            Pass pass = Tails.measure(lab, Tails.probe(lab, workload, entrant, rate, Mode.ROWS));
+        private Pass measure(Entrant entrant, boolean inFull) throws IOException, InterruptedException {
+            Pass pass = Tails.measure(lab, probe(entrant, inFull));
             table.row(pass.response(), entrant.label(), "", LatencyTable.rate(pass));
             return pass;
+        }
+
+        private LatencyProbe probe(Entrant entrant, boolean inFull) {
+            LatencyProbe probe = Tails.probe(lab, workload, entrant, rate, Mode.ROWS);
+            return inFull || caps.size() == 1 ? probe : probe.lasting(Tails.briefMillis(lab));
         }
 
         private static Entrant weir(Deployment deployment, int shards) {

@@ -39,11 +39,12 @@ final class Recovery implements Experiment {
                 """, Figures.size((double) CAP_BYTES), Figures.count(STALLED_EVENTS));
         Tails.describeRuns(lab, section);
         LatencyTable table = new LatencyTable("contender", "before the run", "events/s", "mean");
+        // An engine that never spills touches no store, and has nothing to write back.
+        Pass base = measure(lab, Tails.probe(lab, WORKLOAD, Disk.ALL.get(0).weir(CAP_BYTES), rate, Mode.CALLS), table);
         for (Disk disk : Disk.ALL) {
             LatencyProbe probe = Tails.probe(lab, WORKLOAD, disk.weir(CAP_BYTES), rate, Mode.CALLS)
                     .withWriteback(disk.writeback());
             // Each has a JVM of its own, so that code compiled for the spill counts against the one that spilled.
-            Pass base = measure(lab, probe, table);
             Pass pass = measure(lab, probe.afterStall(STALLED_EVENTS), table);
             Tails.atMost(section, "cost against never spilled: " + disk.label(), GOAL, pass, base, Recovery::meanNs);
         }

@@ -39,11 +39,13 @@ final class ServiceTime implements Experiment {
                 The time inside one call, with one reading of the clock. The chance that the machine interrupts a call
                 grows with the call's length, so the floor is a loop that is busy for as long as Weir's median call.
                 """);
-        Tails.describeRuns(lab, section);
-        long rate = lab.settings().rate(1_000_000);
+        section.text(
+                "Each run lasts %d s, and the empty engine's %d s.",
+                lab.settings().tailMillis() / 1_000, Tails.briefMillis(lab) / 1_000);
+        long rate = lab.settings().rate(400_000);
         LatencyTable table = new LatencyTable("contender", "events/s");
         LatencyProbe empty = Tails.probe(lab, JoinWorkload.TICKS, EmptyEngine.ENTRANT, rate, Mode.CALLS);
-        Pass emptyPass = measure(lab, empty, EmptyEngine.ENTRANT.label(), table);
+        Pass emptyPass = measure(lab, empty.lasting(Tails.briefMillis(lab)), EmptyEngine.ENTRANT.label(), table);
         for (Map.Entry<String, JoinWorkload> each : WORKLOADS) {
             String name = each.getKey();
             LatencyProbe weir = Tails.probe(lab, each.getValue(), Tails.inMemory(each.getValue()), rate, Mode.CALLS);

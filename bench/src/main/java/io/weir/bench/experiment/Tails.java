@@ -28,6 +28,11 @@ final class Tails {
         return probe.measure(lab).get(0);
     }
 
+    /** The length of a run that no target rests on: a twelfth of the others', and at least a second. */
+    static long briefMillis(Lab lab) {
+        return Math.max(1, lab.settings().tailMillis() / 12_000) * 1_000;
+    }
+
     static Entrant inMemory(JoinWorkload workload) {
         return Entrant.weir("weir", "Weir, in memory", Deployment.inMemory(workload));
     }

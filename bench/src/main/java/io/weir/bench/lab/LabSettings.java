@@ -150,6 +150,10 @@ public final class LabSettings {
         return Optional.ofNullable(cap);
     }
 
+    public boolean leavesOut(String name) {
+        return without.contains(name);
+    }
+
     /** The entrants that {@code --only} and {@code --without} leave. A comparison of builds needs no rivals. */
     public List<Entrant> chosen(List<Entrant> entrants) {
         return chosen(entrants, Entrant::name).stream()

@@ -26,8 +26,6 @@ public record LatencyProbe(
         boolean writeback,
         int stalledEvents,
         long busyNs) {
-    private static final int WARM_UPS = 3;
-    private static final long WARM_UP_MILLIS = 250;
 
     /** What a pass times. */
     public enum Mode {
@@ -51,6 +49,10 @@ public record LatencyProbe(
 
     public LatencyProbe busyFor(long nanos) {
         return new LatencyProbe(workload, entrant, rates, passMillis, mode, writeback, stalledEvents, nanos);
+    }
+
+    public LatencyProbe lasting(long millis) {
+        return new LatencyProbe(workload, entrant, rates, millis, mode, writeback, stalledEvents, busyNs);
     }
 
     /** The passes, and what to check the answer against. */
@@ -96,16 +98,14 @@ public record LatencyProbe(
             if (busyNs > 0) {
                 rig.inEachCall(this::stayBusy);
             }
-            // Several short passes, so that the start and the end of one are compiled too.
-            for (int i = 0; i < WARM_UPS; i++) {
-                pass(rig, rates.get(0), WARM_UP_MILLIS);
-            }
+
             List<Pass> passes = writeback ? Writeback.during(() -> climb(rig)) : climb(rig);
             return new Result(passes, rig.run().finish());
         }
     }
 
     private List<Pass> climb(Rig rig) {
+        WarmUp.before(passMillis, millis -> pass(rig, rates.get(0), millis));
         List<Pass> passes = new ArrayList<>();
         for (long rate : rates) {
             Pass pass = pass(rig, rate, passMillis);

@@ -62,6 +62,8 @@ public record SnapshotProbe(RetainingJoin workload, Entrant entrant, long rate, 
         double meanwhile = rateUntil(run, snapshots::keepOneRunning, () -> snapshots.running.isDone());
         Counters counters = run.contender().counters().orElseThrow();
         long stateBytes = counters.memoryBytes() + counters.spillBytes();
+        WarmUp.before(passMillis, millis -> rig.pass(rate, rate * millis / 1_000, null));
+        snapshots.running.join();
         int before = snapshots.begun;
         Pass pass = rig.pass(rate, rate * passMillis / 1_000, null);
         snapshots.running.join();
