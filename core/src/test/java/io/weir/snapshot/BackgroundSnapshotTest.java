@@ -47,8 +47,9 @@ class BackgroundSnapshotTest {
         Path background = directory.resolve("background");
         try (Engine engine = builder((byKey ? plan.keyLateness(LATENESS / 2) : plan).build(), capMiB)
                 .start(row -> {})) {
-            for (int round = 0; round < 2; round++) {
-                send(engine, LATENESS);
+            // The third finds its files open.
+            for (int round = 0; round < 3; round++) {
+                send(engine, LATENESS / 2);
                 engine.snapshot(waited, Map.of("at", "" + sent));
                 CompletableFuture<Void> written = engine.snapshotAsync(background, Map.of("at", "" + sent));
                 send(engine, LATENESS);

@@ -7,6 +7,7 @@ import io.weir.Row;
 import io.weir.internal.engine.FrozenGroups;
 import io.weir.internal.engine.GroupedShard;
 import io.weir.internal.engine.Recipe;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -77,13 +78,7 @@ abstract class EngineOperator<K, R extends Row, O> extends AbstractStreamOperato
         timeServiceManager = null;
         GroupedShard.Groups held = new GroupedShard.Groups(groups.getNumberOfKeyGroups(), key -> groupOf(key, keys));
         shard = GroupedShard.open(recipe, setup.memoryBytes(), setup.spill().apply(scratch()), held, downstream);
-        for (KeyGroupStatePartitionStreamProvider saved : context.getRawKeyedStateInputs()) {
-            shard.load(
-                    saved.getKeyGroupId() - groups.getStartKeyGroup(),
-                    saved.getStream(),
-                    label -> StateLabel.check(label, keys, setup.stage(), getUserCodeClassloader()));
-        }
-        shard.resume();
+        shard.restore(target -> load(context, target), scratch());
         CounterMetrics.register(shard.counters(), getMetricGroup().addGroup("weir"));
     }
 
@@ -179,6 +174,16 @@ abstract class EngineOperator<K, R extends Row, O> extends AbstractStreamOperato
             anyIdle |= last == Op.IDLE;
         }
         downstream.setIdle(anyIdle && !anyActive);
+    }
+
+    /** Each pass over the inputs opens their streams anew. */
+    private void load(StateInitializationContext context, GroupedShard target) throws IOException {
+        for (KeyGroupStatePartitionStreamProvider saved : context.getRawKeyedStateInputs()) {
+            target.load(
+                    saved.getKeyGroupId() - groups.getStartKeyGroup(),
+                    saved.getStream(),
+                    label -> StateLabel.check(label, keys, setup.stage(), getUserCodeClassloader()));
+        }
     }
 
     /** The place of a key's group among this subtask's. */

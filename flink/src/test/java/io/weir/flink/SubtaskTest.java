@@ -21,6 +21,8 @@ import java.io.Serializable;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -286,5 +288,34 @@ class SubtaskTest {
             thrown = thrown.getCause();
         }
         assertTrue(thrown.getMessage().contains(cause), thrown.getMessage());
+    }
+
+    @Test
+    void stateThatDoesNotFitNamesTheMemoryThatItNeeds() throws Exception {
+        Join plan = Join.builder().between(0, 0).build();
+        OperatorSubtaskState state;
+        try (Subtask first = Subtask.Design.of(plan).start()) {
+            for (int i = 0; i < 8_000; i++) {
+                first.left(i % 500, i, i);
+            }
+            state = first.checkpoint();
+        }
+        SnapshotException refusal = assertThrows(
+                SnapshotException.class, () -> tight(plan, 64 << 10).start(0, 1, state));
+        assertEquals(SnapshotException.Problem.NO_ROOM, refusal.problem());
+        Matcher needed = Pattern.compile("needs memory of (\\d+) bytes").matcher(refusal.getMessage());
+        assertTrue(needed.find(), refusal.getMessage());
+        try (Subtask second = tight(plan, Long.parseLong(needed.group(1))).start(0, 1, state)) {
+            second.right(7, 7, 0);
+            assertEquals(1, second.news().size());
+        }
+    }
+
+    private static Subtask.Design<Long> tight(Join plan, long memoryBytes) {
+        return Subtask.Design.of(
+                FlinkEngine.builder(plan)
+                        .memory(memoryBytes)
+                        .spill(directory -> FileSpill.in(directory).limit(64 << 10)),
+                Tick::encode);
     }
 }

@@ -14,6 +14,7 @@ import io.weir.internal.pipeline.InputSpec;
 import io.weir.internal.pipeline.Launch;
 import io.weir.internal.pipeline.Mesh;
 import io.weir.internal.snapshot.SnapshotWriter;
+import io.weir.internal.store.CopyStores;
 import io.weir.internal.store.FileStoreFactory;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -100,8 +101,7 @@ public final class PipelineWorld {
                         null)
                 .open(job.pipeline(), new Mesh(count, dice.pick(256, 1024, 65536), waits -> baton.await()), own::get);
         int flushEvery = dice.pick(7, 40, 1000);
-        try (FrozenShards frozen =
-                new FrozenShards(Map.of(), buffers -> FileStoreFactory.forCopies(directory, buffers))) {
+        try (FrozenShards frozen = new FrozenShards(Map.of(), buffers -> CopyStores.unopened(directory, buffers))) {
             baton.run(IntStream.range(0, count)
                     .<Runnable>mapToObj(number -> () -> {
                         Partition shard = shards.get(number);

@@ -3,17 +3,23 @@ package io.weir.internal.engine;
 import io.weir.Plan;
 import io.weir.internal.snapshot.SnapshotFile;
 import io.weir.internal.snapshot.SnapshotWriter;
-import io.weir.internal.store.FileStoreFactory;
+import io.weir.internal.store.Background;
+import io.weir.internal.store.CopyStores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One engine's snapshots that are written while its stream runs: one at a time, each on a thread of its own. */
+/** One engine's snapshots that are written while its stream runs: one at a time, on another thread. */
 public final class BackgroundSnapshots {
     /** Runs an action on every shard's thread at one point in the stream, and waits until all have. */
     @FunctionalInterface
@@ -22,7 +28,18 @@ public final class BackgroundSnapshots {
     }
 
     private final Plan<?> plan;
-    private volatile @Nullable Thread writer;
+    private final CopyStores copies = new CopyStores();
+
+    /** Starting a thread takes the caller a millisecond or more, so one is kept. A callback may need a second. */
+    private final ExecutorService writers = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.HOURS,
+            new SynchronousQueue<>(),
+            task -> Background.daemon(task, "weir-snapshot"));
+
+    private volatile @Nullable Job latest;
     private boolean closed;
 
     public BackgroundSnapshots(Plan<?> plan) {
@@ -31,30 +48,24 @@ public final class BackgroundSnapshots {
 
     public CompletableFuture<Void> start(Path file, Map<String, String> offsets, Barrier barrier)
             throws InterruptedException {
-        Map<String, String> checked = SnapshotWriter.checkOffsets(offsets);
-        Path directory = file.toAbsolutePath().resolveSibling("");
-        FrozenShards shards = new FrozenShards(checked, buffers -> FileStoreFactory.forCopies(directory, buffers));
-        CompletableFuture<Boolean> passed = new CompletableFuture<>();
-        CompletableFuture<Void> written = new CompletableFuture<>();
-        Thread thread = new Thread(() -> write(file, checked, shards, passed.join(), written), "weir-snapshot");
-        thread.setDaemon(true);
+        Job job = new Job(file, SnapshotWriter.checkOffsets(offsets));
         do {
             await();
-        } while (!tryStart(thread));
+        } while (!tryBegin(job));
         try {
-            barrier.pass(shards::add);
-            passed.complete(true);
+            barrier.pass(job.shards::add);
+            job.whole = true;
         } finally {
-            passed.complete(false);
+            job.handOver();
         }
-        return written;
+        return job.written;
     }
 
     /** Waits for the snapshot that is being written, and for what its completion runs. */
     public void await() throws InterruptedException {
-        Thread running = running();
-        if (running != null) {
-            running.join();
+        Job job = running();
+        if (job != null) {
+            job.ended.await();
         }
     }
 
@@ -90,50 +101,89 @@ public final class BackgroundSnapshots {
             closed = true;
         }
         awaitUninterruptibly();
+        writers.shutdown();
+        copies.close();
     }
 
     /** The writer itself calls only from the completion of its future, when its work is done. */
-    private @Nullable Thread running() {
-        Thread thread = writer;
-        return thread != null && thread.isAlive() && !thread.equals(Thread.currentThread()) ? thread : null;
+    private @Nullable Job running() {
+        Job job = latest;
+        return job != null
+                        && job.ended.getCount() > 0
+                        && !Thread.currentThread().equals(job.writer)
+                ? job
+                : null;
     }
 
-    private synchronized boolean tryStart(Thread thread) {
+    private synchronized boolean tryBegin(Job job) {
         if (closed) {
             throw new IllegalStateException("the engine is closed");
         }
         if (running() != null) {
             return false;
         }
-        thread.start();
-        writer = thread;
+        latest = job;
         return true;
     }
 
-    private void write(
-            Path file,
-            Map<String, String> offsets,
-            FrozenShards shards,
-            boolean whole,
-            CompletableFuture<Void> written) {
-        try {
+    private final class Job implements Runnable {
+        final FrozenShards shards;
+        final CompletableFuture<Void> written = new CompletableFuture<>();
+        final CountDownLatch ended = new CountDownLatch(1);
+        volatile @Nullable Thread writer;
+
+        /** Whether every shard passed the barrier. */
+        boolean whole;
+
+        private final Path file;
+        private final Path directory;
+        private final Map<String, String> offsets;
+
+        Job(Path file, Map<String, String> offsets) {
+            this.file = file;
+            this.offsets = offsets;
+            Path beside = file.toAbsolutePath().resolveSibling("");
+            directory = beside;
+            shards = new FrozenShards(offsets, buffers -> copies.take(beside, buffers));
+        }
+
+        void handOver() {
+            try {
+                writers.execute(this);
+            } catch (RuntimeException | Error noThread) {
+                ended.countDown();
+                shards.close();
+                throw noThread;
+            }
+        }
+
+        @Override
+        public void run() {
+            writer = Thread.currentThread();
+            Background.giveWay();
+            try {
+                write();
+                written.complete(null);
+            } catch (UncheckedIOException e) {
+                written.completeExceptionally(new IOException(e.getMessage(), e.getCause()));
+            } catch (IOException | RuntimeException | Error e) {
+                written.completeExceptionally(e);
+            } finally {
+                ended.countDown();
+            }
+        }
+
+        private void write() throws IOException {
             try (shards) {
                 if (whole) {
-                    commit(file, offsets, shards);
+                    try (SnapshotFile snapshot = new SnapshotFile(file, plan, offsets, Background::giveWay)) {
+                        shards.addTo(snapshot.writer());
+                        snapshot.commit();
+                    }
                 }
+            } finally {
+                copies.restock(directory);
             }
-            written.complete(null);
-        } catch (UncheckedIOException e) {
-            written.completeExceptionally(new IOException(e.getMessage(), e.getCause()));
-        } catch (IOException | RuntimeException | Error e) {
-            written.completeExceptionally(e);
-        }
-    }
-
-    private void commit(Path file, Map<String, String> offsets, FrozenShards shards) throws IOException {
-        try (SnapshotFile snapshot = new SnapshotFile(file, plan, offsets)) {
-            shards.addTo(snapshot.writer());
-            snapshot.commit();
         }
     }
 }

@@ -8,6 +8,7 @@ import io.weir.Op;
 import io.weir.Plan;
 import io.weir.Reason;
 import io.weir.Row;
+import io.weir.SnapshotException;
 import io.weir.Spill;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.memory.Tally;
@@ -15,6 +16,7 @@ import io.weir.internal.snapshot.SnapshotReader;
 import io.weir.internal.state.KeyChains;
 import io.weir.internal.state.KeyView;
 import io.weir.internal.state.Workspace;
+import io.weir.internal.store.CopyStores;
 import io.weir.internal.store.FileStoreFactory;
 import io.weir.internal.time.Times;
 import io.weir.internal.time.WatermarkState;
@@ -41,6 +43,14 @@ public final class GroupedShard implements AutoCloseable {
     /** The groups that a shard holds, numbered from zero. */
     public record Groups(int count, ToIntFunction<Key> ofKey) {}
 
+    /** A host's saved groups, which can be read more than once. */
+    @FunctionalInterface
+    public interface Saved {
+        /** Calls {@link GroupedShard#load} for each. */
+        void loadInto(GroupedShard shard) throws IOException;
+    }
+
+    private final Recipe<?> recipe;
     private final Plan<?> plan;
     private final Groups groups;
     private final Shard shard;
@@ -60,6 +70,7 @@ public final class GroupedShard implements AutoCloseable {
 
     private <R extends Row> GroupedShard(
             Recipe<R> recipe, ShardLimits limits, Memory memory, Groups groups, Listener<R> listener) {
+        this.recipe = recipe;
         plan = recipe.plan();
         this.groups = groups;
         List<Workspace> workspaces = new ArrayList<>();
@@ -94,7 +105,7 @@ public final class GroupedShard implements AutoCloseable {
     }
 
     /**
-     * Loads a group that was saved, and reads no byte past it. {@link #resume} must follow the last.
+     * Loads a group that was saved, and reads no byte past it. Only a {@link Saved} calls this.
      *
      * @param checkLabel takes what the host saved with the group, before any key is read, and throws to refuse it
      */
@@ -107,9 +118,19 @@ public final class GroupedShard implements AutoCloseable {
         loaded.set(group, summary.header().watermarks());
     }
 
-    /** Checks the loaded groups, and takes on their watermarks. The listener hears nothing until the next call. */
-    public void resume() {
-        shard.state().endLoading();
+    /**
+     * Loads and checks the groups, and takes on their watermarks. The listener hears nothing until the next call.
+     *
+     * @param scratch takes the state if it does not fit, to find out what would
+     */
+    public void restore(Saved saved, Path scratch) throws IOException {
+        try {
+            saved.loadInto(this);
+            shard.state().endLoading();
+        } catch (SnapshotException e) {
+            throw new Shortfall(List.of(shard), scratch, (bytes, spill) -> measure(recipe, saved, bytes, spill))
+                    .explain(e);
+        }
         GroupWatermarks restored = new GroupWatermarks(plan, loaded);
         workspace.watermarks().restore(restored.least());
         if (!restored.agree()) {
@@ -173,8 +194,7 @@ public final class GroupedShard implements AutoCloseable {
         for (int group = 0; group < groups.count(); group++) {
             watermarks.add((ahead == null ? workspace.watermarks() : ahead.of(group)).save());
         }
-        frozen = new FrozenGroups(
-                plan, shard.freeze(buffers -> FileStoreFactory.forCopies(scratch, buffers)), watermarks);
+        frozen = new FrozenGroups(plan, shard.freeze(buffers -> CopyStores.unopened(scratch, buffers)), watermarks);
         return frozen;
     }
 
@@ -194,5 +214,13 @@ public final class GroupedShard implements AutoCloseable {
 
     private int groupOf(Key key) {
         return groups.ofKey().applyAsInt(key);
+    }
+
+    private <R extends Row> long measure(Recipe<R> typed, Saved saved, long memoryBytes, Spill spill)
+            throws IOException {
+        try (GroupedShard trial = open(typed, memoryBytes, spill, groups, row -> {})) {
+            saved.loadInto(trial);
+            return trial.shard.state().measure();
+        }
     }
 }

@@ -1,7 +1,9 @@
 package io.weir.internal.engine;
 
 import io.weir.Plan;
+import io.weir.Row;
 import io.weir.SnapshotException;
+import io.weir.Spill;
 import io.weir.internal.operator.StateSink;
 import io.weir.internal.snapshot.Counts;
 import io.weir.internal.snapshot.Header;
@@ -31,7 +33,9 @@ public final class Restore {
             restore.end(SnapshotReader.read(file, restore::begin));
             restored = true;
         } catch (SnapshotException e) {
-            throw e.problem() == SnapshotException.Problem.NO_ROOM ? new Shortfall(file, plan, shards).explain(e) : e;
+            Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+            throw new Shortfall(shards, scratch, (bytes, spill) -> measure(file, plan, bytes, spill, shards.size()))
+                    .explain(e);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read the snapshot " + file + ": " + e, e);
         } finally {
@@ -54,5 +58,19 @@ public final class Restore {
                 router.heldEvents(),
                 shards.stream().map(Shard::tally).toList());
         shards.forEach(Shard::endRestore);
+    }
+
+    private static <R extends Row> long measure(Path file, Plan<R> plan, long memoryBytes, Spill spill, int count)
+            throws IOException {
+        List<Shard> trial = Shards.open(plan, memoryBytes, spill, count, shard -> row -> {});
+        try {
+            SnapshotReader.read(file, new Restore(plan, trial)::begin);
+            return trial.stream()
+                    .mapToLong(shard -> shard.state().measure())
+                    .max()
+                    .orElseThrow();
+        } finally {
+            trial.forEach(Shard::close);
+        }
     }
 }

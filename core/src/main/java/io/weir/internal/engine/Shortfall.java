@@ -2,12 +2,10 @@ package io.weir.internal.engine;
 
 import static io.weir.internal.store.PageStore.PAGE_BYTES;
 
-import io.weir.Plan;
-import io.weir.Row;
 import io.weir.SnapshotException;
+import io.weir.Spill;
 import io.weir.internal.memory.MemorySize;
 import io.weir.internal.memory.Reserve;
-import io.weir.internal.snapshot.SnapshotReader;
 import io.weir.internal.store.FileStoreFactory;
 import io.weir.internal.store.PageStoreFactory;
 import java.io.IOException;
@@ -17,7 +15,7 @@ import java.util.List;
 
 /**
  * Works out the memory that a snapshot needs, once it has been found not to fit. Only loading tells, so it is loaded into
- * small shards that spill to the temporary directory.
+ * small shards that spill to a scratch directory.
  */
 final class Shortfall {
     /** A shard with more memory than this lays its state out no more tightly. */
@@ -25,17 +23,22 @@ final class Shortfall {
 
     private static final long KIB = 1024;
 
-    private final Path file;
-    private final Plan<?> plan;
+    /** Loads the snapshot into new shards, and returns the least bytes of pages that the fullest needs. */
+    @FunctionalInterface
+    interface Trial {
+        long fullestShardBytes(long memoryBytes, Spill spill) throws IOException;
+    }
+
+    private final Trial trial;
+    private final Spill scratch;
     private final int shards;
     private final ShardLimits limits;
     private final long spillShare;
-
     private final int messagePages;
 
-    Shortfall(Path file, Plan<?> plan, List<Shard> refused) {
-        this.file = file;
-        this.plan = plan;
+    Shortfall(List<Shard> refused, Path scratch, Trial trial) {
+        this.trial = trial;
+        this.scratch = new FileStoreFactory(scratch, Long.MAX_VALUE);
         shards = refused.size();
         limits = refused.get(0).limits();
         PageStoreFactory stores = limits.stores();
@@ -43,14 +46,17 @@ final class Shortfall {
         messagePages = refused.get(0).reserve().message();
     }
 
-    /** Returns the refusal with the amount. Damage further on in the file is thrown instead. */
+    /** Returns a refusal for lack of room with the amount, and any other as it is. Damage further on in the file is thrown instead. */
     SnapshotException explain(SnapshotException refusal) {
+        if (refusal.problem() != SnapshotException.Problem.NO_ROOM) {
+            return refusal;
+        }
         try {
-            long share = shareFor(fullestShardBytes(plan, TRIAL_BYTES));
+            long share = shareFor(trial.fullestShardBytes(TRIAL_BYTES * shards, scratch));
             // A small shard's layout depends on its size, so the answer is tried in turn.
             for (long tried = 0; tried < share && share < TRIAL_BYTES; ) {
                 tried = share;
-                share = Math.max(share, shareFor(fullestShardBytes(plan, tried)));
+                share = Math.max(share, shareFor(trial.fullestShardBytes(tried * shards, scratch)));
             }
             String remedy = share > MemorySize.MOST_BYTES ? "more shards" : "more memory";
             return new SnapshotException(
@@ -63,21 +69,6 @@ final class Shortfall {
         } catch (IOException | UncheckedIOException | IllegalArgumentException noTrial) {
             refusal.addSuppressed(noTrial);
             return refusal;
-        }
-    }
-
-    private <R extends Row> long fullestShardBytes(Plan<R> typed, long share) throws IOException {
-        Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
-        List<Shard> trial = Shards.open(
-                typed, share * shards, new FileStoreFactory(scratch, Long.MAX_VALUE), shards, shard -> row -> {});
-        try {
-            SnapshotReader.read(file, new Restore(plan, trial)::begin);
-            return trial.stream()
-                    .mapToLong(shard -> shard.state().measure())
-                    .max()
-                    .orElseThrow();
-        } finally {
-            trial.forEach(Shard::close);
         }
     }
 

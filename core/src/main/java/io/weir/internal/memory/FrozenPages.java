@@ -8,10 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A memory's pages as they were at one moment, for another thread to read as a store. Before the shard first changes or
- * frees a page, it {@linkplain #preserve preserves} a copy; the others are read where they are. The shard holds this
- * object's lock whenever it moves a page.
+ * frees a page, it {@linkplain #preserve preserves} a copy; the others are read where they are. The shard holds the {@link #lock} whenever it moves a page.
  */
 public final class FrozenPages implements PageStore {
+    final PageLock lock = new PageLock();
+
     private final PageCache cache;
     private final PageStore copies;
     private final long[] registers;
@@ -33,8 +34,8 @@ public final class FrozenPages implements PageStore {
         return open;
     }
 
-    /** A copy that cannot be kept fails the reader, and not the shard. */
-    synchronized void preserve(int page) {
+    /** A copy that cannot be kept fails the reader, and not the shard. The caller holds the lock. */
+    void preserve(int page) {
         if (open && failure == null && !copies.has(page)) {
             cache.peek(page, passing, 0);
             try {
@@ -46,8 +47,13 @@ public final class FrozenPages implements PageStore {
     }
 
     /** Makes every later read fail, because the memory is about to close. */
-    synchronized void abandon() {
-        failure = new IllegalStateException("the engine was closed before its snapshot was written");
+    void abandon() {
+        lock.lockForShard();
+        try {
+            failure = new IllegalStateException("the engine was closed before its snapshot was written");
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override
@@ -56,24 +62,30 @@ public final class FrozenPages implements PageStore {
         while (copies.step()) {
             Thread.onSpinWait();
         }
-        copy(page, words, offset);
-    }
-
-    private synchronized void copy(int page, long[] words, int offset) {
-        boolean changed = copies.has(page);
-        checkSound();
-        if (changed) {
-            copies.read(page, words, offset);
-        } else {
-            cache.peek(page, words, offset);
+        lock.lockForReader();
+        try {
+            boolean changed = copies.has(page);
+            checkSound();
+            if (changed) {
+                copies.read(page, words, offset);
+            } else {
+                cache.peek(page, words, offset);
+            }
+        } finally {
+            lock.unlock();
         }
     }
 
     /** The reader's changes are its own. */
     @Override
-    public synchronized void write(int page, long[] words, int offset) {
-        checkSound();
-        copies.write(page, words, offset);
+    public void write(int page, long[] words, int offset) {
+        lock.lockForReader();
+        try {
+            checkSound();
+            copies.write(page, words, offset);
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override
@@ -88,11 +100,14 @@ public final class FrozenPages implements PageStore {
     /** Lets the shard write freely again. */
     @Override
     public void close() {
-        synchronized (this) {
+        lock.lockForReader();
+        try {
             if (!open) {
                 return;
             }
             open = false;
+        } finally {
+            lock.unlock();
         }
         copies.close();
     }

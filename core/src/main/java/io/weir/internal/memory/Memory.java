@@ -315,8 +315,11 @@ public final class Memory implements AutoCloseable {
         if (pages == null) {
             frame = cache.adopt(page);
         } else {
-            synchronized (pages) {
+            pages.lock.lockForShard();
+            try {
                 frame = cache.adopt(page);
+            } finally {
+                pages.lock.unlock();
             }
         }
         prepared[frame] = true;
@@ -333,12 +336,15 @@ public final class Memory implements AutoCloseable {
             cache.discard(page);
             return;
         }
-        synchronized (pages) {
+        pages.lock.lockForShard();
+        try {
             int frame = cache.find(page);
             if (frame == NONE || !prepared[frame]) {
                 pages.preserve(page);
             }
             cache.discard(page);
+        } finally {
+            pages.lock.unlock();
         }
     }
 
@@ -358,8 +364,11 @@ public final class Memory implements AutoCloseable {
         if (pages == null) {
             return highPages.take();
         }
-        synchronized (pages) {
+        pages.lock.lockForShard();
+        try {
             return highPages.take();
+        } finally {
+            pages.lock.unlock();
         }
     }
 
@@ -390,8 +399,11 @@ public final class Memory implements AutoCloseable {
         if (pages == null) {
             frame = cache.load(page);
         } else {
-            synchronized (pages) {
+            pages.lock.lockForShard();
+            try {
                 frame = cache.load(page);
+            } finally {
+                pages.lock.unlock();
             }
         }
         prepared[frame] = false;
@@ -411,9 +423,12 @@ public final class Memory implements AutoCloseable {
         if (pages == null) {
             cache.soil(frame);
         } else {
-            synchronized (pages) {
+            pages.lock.lockForShard();
+            try {
                 pages.preserve(page);
                 cache.soil(frame);
+            } finally {
+                pages.lock.unlock();
             }
         }
         prepared[frame] = true;

@@ -30,6 +30,10 @@ public final class SnapshotFile implements Closeable {
     private final SnapshotWriter writer;
 
     public SnapshotFile(Path file, Plan<?> plan, Map<String, String> offsets) throws IOException {
+        this(file, plan, offsets, () -> {});
+    }
+
+    public SnapshotFile(Path file, Plan<?> plan, Map<String, String> offsets, Runnable afterChunk) throws IOException {
         Map<String, String> checked = SnapshotWriter.checkOffsets(offsets);
         this.file = file.toAbsolutePath();
         partial = this.file.resolveSibling("").toRealPath().resolve(this.file.getFileName() + ".partial");
@@ -41,6 +45,7 @@ public final class SnapshotFile implements Closeable {
                 @Override
                 public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
                     super.write(bytes, offset, length);
+                    afterChunk.run();
                 }
             };
         } catch (IOException | RuntimeException e) {

@@ -31,12 +31,6 @@ public final class FileStoreFactory implements PageStoreFactory {
         return new WriteBehindStore(volume, slots, buffers, diskBytes);
     }
 
-    /** A store for the pages that change under a snapshot. The snapshot's thread does its work, since a third thread would take turns with the shard on a small machine. */
-    public static PageStore forCopies(Path directory, StoreBuffers buffers) {
-        FileVolume volume = new FileVolume(ScratchDirectory.ofSnapshot(directory), buffers.piecePages());
-        return new WriteBehindStore(volume, Integer.MAX_VALUE, buffers, bytes -> {}, store -> Worker.NONE);
-    }
-
     @Override
     public String toString() {
         return "a file spill in " + directory;

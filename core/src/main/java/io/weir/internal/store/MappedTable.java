@@ -36,7 +36,7 @@ public final class MappedTable implements IntTable {
     @Override
     public void set(int index, int value) {
         while (index >= size) {
-            grow();
+            grow(index);
         }
         INT.setRelease(mapped, index * Integer.BYTES, value);
     }
@@ -69,7 +69,7 @@ public final class MappedTable implements IntTable {
     }
 
     /** Writes real zeros, so that a full disk is an error here and not a signal at some later store. */
-    private void grow() {
+    private void grow(int towards) {
         long bytes = diskBytes() + ZEROS.length;
         try {
             file.seek(diskBytes());
@@ -78,7 +78,8 @@ public final class MappedTable implements IntTable {
             throw directory.failure("grow a table of pages", e);
         }
         if (bytes > mapped.capacity()) {
-            mapped = Uninterrupted.call(() -> map(Math.min(4 * bytes, Integer.MAX_VALUE)));
+            long wanted = Math.max(bytes, (long) towards * Integer.BYTES);
+            mapped = Uninterrupted.call(() -> map(Math.min(4 * wanted, Integer.MAX_VALUE)));
             cutFile(bytes);
         }
         size = (int) (bytes / Integer.BYTES);

@@ -57,6 +57,17 @@ final class SlotMap implements AutoCloseable {
         return slots.diskBytes() + extents.diskBytes();
     }
 
+    /** The pages that the table has room for. */
+    int pages() {
+        return (int) (slots.diskBytes() / Integer.BYTES);
+    }
+
+    /** Grows the tables of an empty map to hold this many pages. */
+    void reserve(int pages) {
+        slots.set(pages - 1, 0);
+        extents.set(recordOf(pages), 0);
+    }
+
     /** Makes sure of enough slots for some more pages. The volume must then have {@link #end} of them. */
     void growFor(int pages) {
         long wanted = (long) contents + pages;

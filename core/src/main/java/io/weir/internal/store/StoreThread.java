@@ -35,16 +35,10 @@ final class StoreThread implements Worker {
         return store.buffers().queuePages() < LEAST_QUEUE_PAGES ? Worker.NONE : new StoreThread(store);
     }
 
-    static Thread daemon(Runnable task, String name) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(true);
-        return thread;
-    }
-
     @Override
     public void wake(boolean urgent) {
         if (thread == null) {
-            thread = daemon(this::run, "weir-spill");
+            thread = Background.daemon(this::run, "weir-spill");
             thread.start();
         } else if ((urgent && !hurried) || asleep) {
             hurried = urgent;
@@ -66,6 +60,7 @@ final class StoreThread implements Worker {
         for (int naps = 0; !stopped; ) {
             if (store.step() || (hurried && spinForWork())) {
                 naps = 0;
+                Background.giveWay();
             } else if (naps < NAPS_BEFORE_SLEEP) {
                 naps++;
                 LockSupport.parkNanos(NAP_NS);
@@ -85,6 +80,7 @@ final class StoreThread implements Worker {
             for (long look = now + LOOK_NS; now - look < 0; now = System.nanoTime()) {
                 Thread.onSpinWait();
             }
+            Background.giveWay();
             if (store.step()) {
                 return true;
             }

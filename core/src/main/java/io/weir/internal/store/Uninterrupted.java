@@ -12,7 +12,7 @@ public final class Uninterrupted {
         try {
             return CompletableFuture.supplyAsync(
                             work,
-                            task -> StoreThread.daemon(task, "weir-spill-setup").start())
+                            task -> Background.daemon(task, "weir-spill-setup").start())
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;

@@ -35,6 +35,7 @@ public final class WriteBehindStore implements PageStore {
     private long tailAtLastStep;
     private volatile @Nullable Throwable failure;
     private boolean closed;
+    private int pagesAtClose;
 
     /**
      * Takes over a volume, and works on it with a thread of its own.
@@ -69,6 +70,22 @@ public final class WriteBehindStore implements PageStore {
 
     StoreBuffers buffers() {
         return buffers;
+    }
+
+    /** Opens the files, with tables for the pages below a number. The first step does so if nobody has. */
+    void open(int pages) {
+        SlotMap slots = new SlotMap(volume, limit);
+        map = slots;
+        writer = new PageWriter(volume, slots, queue, readAhead, reading, buffers.piecePages());
+        if (pages > 0) {
+            volume.resize(0);
+            slots.reserve(pages);
+        }
+    }
+
+    /** The number of pages that its tables had room for when it closed. */
+    int pagesAtClose() {
+        return pagesAtClose;
     }
 
     @Override
@@ -144,6 +161,7 @@ public final class WriteBehindStore implements PageStore {
         map = null;
         try (volume) {
             if (tables != null) {
+                pagesAtClose = tables.pages();
                 tables.close();
             }
         } finally {
@@ -199,10 +217,8 @@ public final class WriteBehindStore implements PageStore {
             if (!writes) {
                 return false;
             }
-            slots = new SlotMap(volume, limit);
-            map = slots;
-            pages = new PageWriter(volume, slots, queue, readAhead, reading, buffers.piecePages());
-            writer = pages;
+            open(0);
+            return true;
         }
         boolean wrote = pages.finishPiece();
         if (writes && !wrote) {

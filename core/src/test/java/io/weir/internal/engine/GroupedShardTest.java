@@ -176,10 +176,14 @@ class GroupedShardTest {
                 GroupedShard.Groups groups = new GroupedShard.Groups(width, key -> (int) key.asLong() % width);
                 long cap = random.nextInt(8) == 0 ? 8 << 10 : 128 << 10;
                 GroupedShard shard = GroupedShard.open(Recipe.of(plan), cap, FileSpill.in(directory), groups, actual);
-                for (int group = 0; restores && group < width; group++) {
-                    shard.load(group, new ByteArrayInputStream(saved[first + group]), label -> {});
-                }
-                shard.resume();
+                int base = first;
+                shard.restore(
+                        target -> {
+                            for (int group = 0; restores && group < width; group++) {
+                                target.load(group, new ByteArrayInputStream(saved[base + group]), label -> {});
+                            }
+                        },
+                        directory);
                 shards.add(shard);
             }
         }
