@@ -1,6 +1,6 @@
 package io.weir;
 
-import io.weir.internal.function.AggregateFunction;
+import io.weir.internal.aggregate.AggregateFunction;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package io.weir;
 
+import io.weir.internal.bytes.Digits;
 import io.weir.internal.bytes.Utf8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -115,9 +116,7 @@ final class MessageValues {
         if (form(column) == DOUBLE) {
             return Double.longBitsToDouble(words[column * WORDS + LOW]);
         }
-        long low = low(column);
-        double digits = Math.scalb((double) high(column) + (double) (low >>> 63), Long.SIZE) + (double) low;
-        return scale(column) == 0 ? digits : digits / Math.pow(10, scale(column));
+        return Digits.toDouble(high(column), low(column), scale(column));
     }
 
     private long form(int column) {

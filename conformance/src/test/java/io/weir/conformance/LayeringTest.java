@@ -13,8 +13,10 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.weir.Aggregate;
 import io.weir.CompositePlan;
 import io.weir.Plan;
+import io.weir.internal.aggregate.AggregateFunction;
 import io.weir.internal.plan.Definition;
 import io.weir.internal.plan.Definitions;
 import java.io.IOException;
@@ -111,6 +113,10 @@ class LayeringTest {
                 .should()
                 .beFreeOfCycles()
                 .ignoreDependency(JavaClass.Predicates.equivalentTo(Definitions.class), DescribedPredicate.alwaysTrue())
+                // The list of aggregates names their accumulators, and the public class reads that list.
+                .ignoreDependency(
+                        JavaClass.Predicates.equivalentTo(Aggregate.class),
+                        JavaClass.Predicates.belongToAnyOf(AggregateFunction.class))
                 .check(classes);
     }
 

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  *
  * <p>Start the downstream engine first; flush, finish and close the upstream one first. If the downstream engine fails
  * or is closed, the upstream one fails when it next has something to pass on. Marks are not passed on. If both
- * are restored, and their snapshots were taken at different progress, the upstream one does not start.
+ * are restored, and their snapshots were taken at different progress, the upstream one fails before it passes anything on.
  *
  * <p>A chain serves one upstream engine, and any thread may use it. Links hold the downstream engine's monitor while
  * they send, so that engine may be of any kind. If it takes one thread at a time, other threads that use it while the

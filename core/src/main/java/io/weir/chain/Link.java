@@ -8,12 +8,12 @@ import io.weir.Op;
 import io.weir.Row;
 import io.weir.Source;
 import io.weir.internal.engine.ForwardingListener;
-import io.weir.internal.engine.RestoreCheck;
+import io.weir.internal.engine.ResumedListener;
 import io.weir.internal.engine.SourceBase;
 import io.weir.internal.plan.Definition;
 
 /** The listener of one upstream shard, and the only user of one downstream source. */
-final class Link<R extends Row> extends ForwardingListener<R> implements RestoreCheck {
+final class Link<R extends Row> extends ForwardingListener<R> {
     private final Definition<R> upstream;
     private final Engine downstream;
     private final Source source;
@@ -21,6 +21,7 @@ final class Link<R extends Row> extends ForwardingListener<R> implements Restore
     private final RowMapper<? super R> mapper;
     private final Message event = new Message();
     private final Message control = new Message();
+    private boolean hasResumed;
     private boolean hasProgressed;
 
     Link(
@@ -40,6 +41,7 @@ final class Link<R extends Row> extends ForwardingListener<R> implements Restore
 
     @Override
     public void onRow(R row) {
+        resume();
         listener.onRow(row);
         Changelog.describe(upstream, row, event);
         if (mapper.map(row, event)) {
@@ -50,6 +52,7 @@ final class Link<R extends Row> extends ForwardingListener<R> implements Restore
     @Override
     public void onProgress(long time) {
         if (!hasProgressed) {
+            resume();
             checkAllLinked.run();
             hasProgressed = true;
         }
@@ -62,9 +65,15 @@ final class Link<R extends Row> extends ForwardingListener<R> implements Restore
         }
     }
 
+    private void resume() {
+        if (!hasResumed) {
+            hasResumed = true;
+            ResumedListener.resumedAt(upstream.plan()).ifPresent(this::checkRestored);
+        }
+    }
+
     /** Each snapshot first does all due work, so in a matching pair the source stands exactly at the progress. */
-    @Override
-    public void checkRestored(long progress) {
+    private void checkRestored(long progress) {
         long received =
                 source instanceof SourceBase own ? own.restoredWatermark().orElse(progress) : progress;
         if (received != progress) {

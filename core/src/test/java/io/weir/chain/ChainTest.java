@@ -23,6 +23,7 @@ import io.weir.Row;
 import io.weir.Side;
 import io.weir.Source;
 import io.weir.WatermarkMode;
+import io.weir.internal.engine.ForwardingListener;
 import io.weir.local.LocalEngine;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -229,7 +230,7 @@ class ChainTest {
     }
 
     @Test
-    void enginesRestoredFromDifferentPointsAreRefused(@TempDir Path directory) throws Exception {
+    void enginesRestoredFromDifferentPointsFailThoughTheLinkIsWrapped(@TempDir Path directory) throws Exception {
         Join join = Join.builder()
                 .between(-2, 3)
                 .type(JoinType.FULL)
@@ -261,12 +262,18 @@ class ChainTest {
                             Chain.from(join).into(SECOND, downstream).link(0, AS_IT_IS);
                     LocalEngine.Builder<JoinRow> upstream =
                             LocalEngine.builder(join).memory(1 << 20).restore(directory.resolve("up" + up));
+                    Engine restored = upstream.start(new ForwardingListener<>(link) {});
                     if (up == down) {
-                        upstream.start(link).close();
+                        restored.finish();
+                        restored.close();
                     } else {
-                        String message = assertThrows(IllegalStateException.class, () -> upstream.start(link))
-                                .getMessage();
-                        assertTrue(message.contains(up > down ? "would be lost" : "would be sent twice"), message);
+                        long taken = downstream.counters().accepted();
+                        assertFailure(up > down ? "would be lost" : "would be sent twice", () -> {
+                            try (restored) {
+                                restored.finish();
+                            }
+                        });
+                        assertEquals(taken, downstream.counters().accepted());
                     }
                 }
             }

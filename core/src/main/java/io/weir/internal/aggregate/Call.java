@@ -13,23 +13,12 @@ import java.util.List;
  */
 record Call(Aggregate aggregate, List<ValueType> types, int at, Holistics holistics, boolean tiesByValue) {
     Accumulator accumulator() {
-        return switch (aggregate.kind()) {
-            case COUNT -> Count.of(this);
-            case SUM -> Sum.of(this);
-            case MIN, MAX -> Extremum.of(this);
-            case FIRST, LAST -> type() == ValueType.TEXT ? Candidates.of(this) : Extremum.of(this);
-            case MIN_BY, MAX_BY -> Candidates.of(this);
-            case VARIANCE, STDDEV -> Variance.of(this);
-            case QUANTILE, MEDIAN ->
-                ColumnValues.quantile(this, aggregate.fraction().orElse(0.5));
-            case APPROX_QUANTILE ->
-                RoundedValues.quantile(this, aggregate.fraction().orElseThrow());
-            case DISTINCT -> ColumnValues.distinct(this);
-            case INCREASE -> CounterReadings.increase(this);
-            case MEAN -> Mean.of(this);
-            case WEIGHTED_MEAN -> Mean.weighted(this);
-            case REDUCE -> ReducerAccumulator.of(this);
-        };
+        return AggregateFunction.valueOf(aggregate.kind().name()).accumulator(this);
+    }
+
+    /** A median has none of its own. */
+    double fraction() {
+        return aggregate.fraction().orElse(0.5);
     }
 
     int column() {

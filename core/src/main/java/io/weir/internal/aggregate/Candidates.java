@@ -51,6 +51,11 @@ final class Candidates extends Multiset implements Holistic.Function {
         return call.holistics().add(shared, shared);
     }
 
+    /** A first or a last. Only a text needs candidates. */
+    static Accumulator byTime(Call call) {
+        return call.type() == ValueType.TEXT ? of(call) : Extremum.of(call);
+    }
+
     @Override
     public boolean encode(Message event, SortKey element) {
         if (!event.hasValue(column) || !event.hasValue(by)) {

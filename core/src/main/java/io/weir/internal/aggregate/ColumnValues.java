@@ -15,9 +15,9 @@ final class ColumnValues extends Multiset {
         encoding = new SortEncoding(call.type());
     }
 
-    static Holistic quantile(Call call, double fraction) {
+    static Holistic quantile(Call call) {
         ColumnValues values = shared(call);
-        return call.holistics().add(values, new Quantile(values.encoding, fraction));
+        return call.holistics().add(values, new Quantile(values.encoding, call.fraction()));
     }
 
     static Holistic distinct(Call call) {

@@ -1,7 +1,6 @@
 package io.weir.internal.aggregate;
 
 import io.weir.ValueType;
-import io.weir.internal.function.AggregateFunction;
 import java.math.BigDecimal;
 
 /** Interpolates between the two sorted values on either side of {@code fraction * (n - 1)}. */

@@ -20,9 +20,9 @@ final class RoundedValues extends Multiset {
         this.column = column;
     }
 
-    static Holistic quantile(Call call, double fraction) {
+    static Holistic quantile(Call call) {
         Multiset values = call.holistics().share(new RoundedValues(call.column()), RoundedValues.class, call.column());
-        return call.holistics().add(values, new Quantile(new SortEncoding(ValueType.DOUBLE), fraction));
+        return call.holistics().add(values, new Quantile(new SortEncoding(ValueType.DOUBLE), call.fraction()));
     }
 
     @Override

@@ -80,7 +80,7 @@ public final class GroupedShard implements AutoCloseable {
         });
         workspace = workspaces.get(0);
         keyView = new KeyView(workspace.memory());
-        refusals = new Refusals(listener, workspace.tally(), workspace.watermarks());
+        refusals = new Refusals(listener, workspace.tally());
         checks = new MessageChecks(plan, 0);
         workspace.watermarks().leaveSourcesToHost();
         loaded = new ArrayList<>(
@@ -152,7 +152,7 @@ public final class GroupedShard implements AutoCloseable {
             watermarks = ahead.of(currentGroup);
         }
         if (watermarks.isFinished(input)) {
-            refusals.send(Reason.LATE, input, message, Times.END);
+            refusals.send(Reason.LATE, "", input, 0, message, Times.END);
             workspace.tally().publish();
         } else {
             shard.accept(input, message);

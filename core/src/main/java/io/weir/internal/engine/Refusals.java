@@ -6,29 +6,32 @@ import io.weir.Reason;
 import io.weir.Refusal;
 import io.weir.Side;
 import io.weir.internal.memory.Tally;
-import io.weir.internal.time.Watermarks;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** Hands a shard's refusals to its listener, and is the view of the one being handed over. */
-final class Refusals implements Refusal {
+/** Counts a shard's refusals and hands them to its listener, and is the view of the one being handed over. */
+public final class Refusals implements Refusal {
     private final Listener<?> listener;
     private final Tally tally;
-    private final Watermarks watermarks;
+
     private final Set<Reason> logged = EnumSet.noneOf(Reason.class);
 
     private Reason reason = Reason.LATE;
     private Message message = new Message();
+    private String stage = "";
+    private int input;
     private int source;
     private long frontier;
 
-    Refusals(Listener<?> listener, Tally tally, Watermarks watermarks) {
+    public Refusals(Listener<?> listener, Tally tally) {
         this.listener = listener;
         this.tally = tally;
-        this.watermarks = watermarks;
     }
 
-    void send(Reason reason, int source, Message message, long frontier) {
+    /** The stage is empty outside a pipeline, and the source is counted within its input. */
+    public void send(Reason reason, String stage, int input, int source, Message message, long frontier) {
+        this.stage = stage;
+        this.input = input;
         this.reason = reason;
         this.source = source;
         this.message = message;
@@ -49,12 +52,17 @@ final class Refusals implements Refusal {
 
     @Override
     public Side side() {
-        return watermarks.inputOf(source) == 0 ? Side.LEFT : Side.RIGHT;
+        return input == 0 ? Side.LEFT : Side.RIGHT;
     }
 
     @Override
     public int source() {
-        return watermarks.indexInInput(source);
+        return source;
+    }
+
+    @Override
+    public String stage() {
+        return stage;
     }
 
     @Override
@@ -68,7 +76,8 @@ final class Refusals implements Refusal {
             System.getLogger("io.weir")
                     .log(
                             System.Logger.Level.WARNING,
-                            "A message at time " + message.time() + " with id " + message.id() + " was refused as "
+                            "A message at time " + message.time() + " with id " + message.id() + " was refused"
+                                    + (stage.isEmpty() ? "" : " by " + stage) + " as "
                                     + reason
                                     + ". Further ones are only counted; Listener.onRefusal receives them all.");
         }

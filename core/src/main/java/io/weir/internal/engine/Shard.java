@@ -61,7 +61,7 @@ public final class Shard implements Partition {
     private final ShardState state;
     private final Refusals refusals;
     private final @Nullable ShardWatcher<?> watcher;
-    private final @Nullable RestoreCheck restoreCheck;
+
     private boolean isRestored;
 
     /** A host that moves keys in groups sees the workspace while fields may still be declared. */
@@ -78,7 +78,7 @@ public final class Shard implements Partition {
         Listener<R> listener = watcher == null ? output : watcher;
         this.watcher = watcher;
         this.listener = listener;
-        restoreCheck = output instanceof RestoreCheck check ? check : null;
+
         this.limits = limits;
         this.recipe = recipe;
         this.memory = memory;
@@ -102,7 +102,7 @@ public final class Shard implements Partition {
         reserve = Reserve.of(limits.size().capacityPages(), messagePages);
         memory.reserve(reserve.pages());
         state = new ShardState(workspace, operator, reserve);
-        refusals = new Refusals(listener, tally, watermarks);
+        refusals = new Refusals(listener, tally);
 
         if (watcher != null) {
             watcher.attach(new WatchedShard(
@@ -215,9 +215,11 @@ public final class Shard implements Partition {
     void endRestore() {
         state.endLoading();
         isRestored = true;
-        if (restoreCheck != null) {
-            restoreCheck.checkRestored(operator.progressAt(watermarks.frontier()));
-        }
+    }
+
+    /** The progress that it promises once its due work is done. */
+    public long progress() {
+        return operator.progressAt(watermarks.frontier());
     }
 
     @Override
@@ -393,7 +395,7 @@ public final class Shard implements Partition {
         if (refusal == null) {
             tally.add(Count.ACCEPTED, 1);
         } else {
-            refusals.send(refusal, source, message, frontier);
+            refusals.send(refusal, "", watermarks.inputOf(source), watermarks.indexInInput(source), message, frontier);
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.weir.internal.engine;
 
 import io.weir.Listener;
-import io.weir.Observer;
 import io.weir.Plan;
 import io.weir.Row;
 import io.weir.Spill;
@@ -23,18 +22,14 @@ public final class Shards {
             @Nullable Spill spill,
             int shards,
             IntFunction<? extends Listener<R>> listeners) {
-        return open(plan, memoryBytes, spill, shards, listeners, null);
+        return open(plan, memoryBytes, spill, Outlets.of(shards, listeners, null));
     }
 
     public static <R extends Row> List<Shard> open(
-            Plan<R> plan,
-            long memoryBytes,
-            @Nullable Spill spill,
-            int shards,
-            IntFunction<? extends Listener<R>> listeners,
-            @Nullable Observer observer) {
+            Plan<R> plan, long memoryBytes, @Nullable Spill spill, Outlets<R> outlets) {
+        int shards = outlets.listeners().size();
         ShardLimits limits = ShardLimits.of(memoryBytes, spill, shards);
-        Outlets<R> outlets = Outlets.of(shards, listeners, observer);
+
         return openAll(
                 limits,
                 shards,

@@ -3,6 +3,7 @@ package io.weir.internal.pipeline;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.Reason;
+import io.weir.internal.engine.Refusals;
 import io.weir.internal.engine.SharedMemory;
 import io.weir.internal.memory.Tally;
 import io.weir.internal.memory.Tally.Count;
@@ -29,7 +30,7 @@ final class InputRun {
     private final RowBuffer row;
     private final SharedMemory memory;
     private final Tally total;
-    private final PipelineRefusals refusals;
+    private final Refusals refusals;
     private long announced = Times.START;
 
     /** @param others the readers that are not ports, whether or not they stand behind the first port */
@@ -40,7 +41,7 @@ final class InputRun {
             boolean firstDeduplicates,
             List<TableSink> others,
             SharedMemory memory,
-            PipelineRefusals refusals) {
+            Refusals refusals) {
         this.spec = spec;
         this.clock = clock;
         this.ports = ports.toArray(new StageRun<?>.Port[0]);

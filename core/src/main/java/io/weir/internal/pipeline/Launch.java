@@ -8,6 +8,7 @@ import io.weir.Spill;
 import io.weir.internal.engine.Outlets;
 import io.weir.internal.engine.Partition;
 import io.weir.internal.engine.Restore;
+import io.weir.internal.engine.ResumedListener;
 import io.weir.internal.engine.Shard;
 import io.weir.internal.engine.Shards;
 import io.weir.internal.plan.Definition;
@@ -46,9 +47,19 @@ public record Launch(
             throw new IllegalArgumentException(
                     "restoreChanged is for a pipeline; another plan restores only as it was");
         }
-        List<Shard> shards = Shards.open(plan, capBytes, spill, mesh.shards, listeners, observer);
-        if (snapshot != null) {
-            Restore.from(snapshot, plan, shards);
+        Outlets<R> outlets = Outlets.of(mesh.shards, listeners, observer);
+        return snapshot == null ? Shards.open(plan, capBytes, spill, outlets) : restore(plan, outlets, snapshot);
+    }
+
+    private <R extends Row> List<Shard> restore(Plan<R> plan, Outlets<R> outlets, Path file) {
+        List<ResumedListener<R>> resumed = outlets.listeners().stream()
+                .map(listener -> new ResumedListener<>(plan, listener))
+                .toList();
+        List<Shard> shards =
+                Shards.open(plan, capBytes, spill, new Outlets<>(List.copyOf(resumed), outlets.observer()));
+        Restore.from(file, plan, shards);
+        for (int i = 0; i < shards.size(); i++) {
+            resumed.get(i).resumeAt(shards.get(i).progress());
         }
         return shards;
     }

@@ -6,6 +6,7 @@ import io.weir.Message;
 import io.weir.Op;
 import io.weir.ValueType;
 import io.weir.Values;
+import io.weir.internal.bytes.Digits;
 import io.weir.internal.bytes.Utf8;
 import io.weir.tuple.ColumnType;
 import io.weir.tuple.MutableTuple;
@@ -214,9 +215,7 @@ public final class RowBuffer implements MutableTuple {
     public double doubleValue(int index) {
         return layout.types[index] == ColumnType.DOUBLE
                 ? Double.longBitsToDouble(longAt(valueAt(index)))
-                : (Math.scalb((double) unscaledHigh(index) + (double) (unscaledLow(index) >>> 63), Long.SIZE)
-                                + (double) unscaledLow(index))
-                        / Math.pow(10, scale(index));
+                : Digits.toDouble(unscaledHigh(index), unscaledLow(index), scale(index));
     }
 
     @Override
@@ -431,5 +430,14 @@ public final class RowBuffer implements MutableTuple {
 
     private String mismatch(int index, String wanted) {
         return "the column " + layout.schema.names().get(index) + " is " + layout.types[index] + ", not " + wanted;
+    }
+
+    /** The row as the message that an input would take for it. It is valid as long as the row. */
+    Message asMessage() {
+        return message.op(diff > 0 ? Op.INSERT : Op.RETRACT)
+                .key(key)
+                .time(time)
+                .id(id)
+                .payload(array, 0, length);
     }
 }

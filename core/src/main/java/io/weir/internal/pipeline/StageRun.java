@@ -8,6 +8,7 @@ import io.weir.Refusal;
 import io.weir.ReorderRow;
 import io.weir.Row;
 import io.weir.internal.engine.Recipe;
+import io.weir.internal.engine.Refusals;
 import io.weir.internal.engine.SharedMemory;
 import io.weir.internal.engine.StageShard;
 import io.weir.internal.plan.Definitions;
@@ -61,7 +62,7 @@ final class StageRun<R extends Row> implements Listener<R> {
         next = sink;
     }
 
-    Port port(int input, RowLayout layout, PipelineRefusals refusals) {
+    Port port(int input, RowLayout layout, Refusals refusals) {
         return new Port(input, layout, refusals);
     }
 
@@ -97,9 +98,9 @@ final class StageRun<R extends Row> implements Listener<R> {
         private final @Nullable MessageCheck own;
         private final RowBuffer received;
         private final Message event = new Message();
-        private final PipelineRefusals refusals;
+        private final Refusals refusals;
 
-        private Port(int input, RowLayout layout, PipelineRefusals refusals) {
+        private Port(int input, RowLayout layout, Refusals refusals) {
             this.input = input;
             this.refusals = refusals;
             shift = kind.shift(input);
@@ -151,7 +152,7 @@ final class StageRun<R extends Row> implements Listener<R> {
             translator.write(input, row, event);
             Reason reason = apply(event);
             if (reason != null) {
-                refused(reason, refusals.messageOf(row));
+                refused(reason, row.asMessage());
             }
         }
 

@@ -2,6 +2,7 @@ package io.weir.internal.pipeline;
 
 import io.weir.Listener;
 import io.weir.Reason;
+import io.weir.internal.engine.Refusals;
 import io.weir.internal.engine.SharedMemory;
 import io.weir.internal.memory.Tally;
 import io.weir.tuple.Tuple;
@@ -26,7 +27,7 @@ final class Wiring {
     private final Graph graph;
     private final Stages stages;
     private final SharedMemory memory;
-    private final PipelineRefusals refusals;
+    private final Refusals refusals;
     private final Map<Graph.Edge, TableSink> sinks = new HashMap<>();
 
     Wiring(
@@ -41,7 +42,7 @@ final class Wiring {
         this.stages = stages;
         this.memory = memory;
         Tally tally = memory.memory().tally();
-        refusals = new PipelineRefusals(listener, tally);
+        refusals = new Refusals(listener, tally);
         List<Vertex.Output> outputs = graph.outputs();
         Merge least = new Merge(outputs.size(), new TableSink() {
             @Override
@@ -67,7 +68,7 @@ final class Wiring {
                         unused -> stepped.step.before(
                                 next,
                                 (step, row, frontier) ->
-                                        refusals.send(Reason.LATE, step, 0, 0, refusals.messageOf(row), frontier)));
+                                        refusals.send(Reason.LATE, step, 0, 0, row.asMessage(), frontier)));
             } else if (node instanceof Vertex.Union) {
                 connect(node, new Merge(node.sources.size(), after(node))::branch);
             } else if (node instanceof Vertex.Stage) {

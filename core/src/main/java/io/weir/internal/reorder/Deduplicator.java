@@ -1,11 +1,8 @@
 package io.weir.internal.reorder;
 
-import io.weir.Bytes;
-import io.weir.Key;
 import io.weir.ReorderRow;
 import io.weir.internal.operator.Codec;
 import io.weir.internal.operator.EventLog;
-import io.weir.internal.operator.EventView;
 import io.weir.internal.operator.LogCodec;
 import io.weir.internal.operator.Output;
 import io.weir.internal.state.Workspace;
@@ -18,7 +15,7 @@ import java.util.OptionalLong;
  */
 public final class Deduplicator extends ReorderOperator<EventLog> {
     private final Output<ReorderRow> output;
-    private final Change change;
+    private final EventRow change;
 
     public Deduplicator(Workspace workspace, Output<ReorderRow> output) {
         super(
@@ -30,7 +27,7 @@ public final class Deduplicator extends ReorderOperator<EventLog> {
                         time -> time,
                         new Timeline.Uses(0, false, true, OptionalLong.empty())));
         this.output = output;
-        change = new Change(new EventView(memory));
+        change = new EventRow(memory);
     }
 
     @Override
@@ -66,42 +63,6 @@ public final class Deduplicator extends ReorderOperator<EventLog> {
     }
 
     private void send(int diff, long key, long entry) {
-        change.diff = diff;
-        change.event.point(key, entry);
-        output.send(change);
-    }
-
-    private static final class Change implements ReorderRow {
-        final EventView event;
-        int diff;
-
-        Change(EventView event) {
-            this.event = event;
-        }
-
-        @Override
-        public int diff() {
-            return diff;
-        }
-
-        @Override
-        public Key key() {
-            return event.key();
-        }
-
-        @Override
-        public long time() {
-            return event.time();
-        }
-
-        @Override
-        public long id() {
-            return event.id();
-        }
-
-        @Override
-        public Bytes payload() {
-            return event.payload();
-        }
+        output.send(change.of(diff, key, entry));
     }
 }

@@ -1,13 +1,10 @@
 package io.weir.internal.reorder;
 
-import io.weir.Bytes;
 import io.weir.Dedup;
-import io.weir.Key;
 import io.weir.Reorder;
 import io.weir.ReorderRow;
 import io.weir.internal.operator.Codec;
 import io.weir.internal.operator.EventLog;
-import io.weir.internal.operator.EventView;
 import io.weir.internal.operator.LogCodec;
 import io.weir.internal.operator.Output;
 import io.weir.internal.state.Workspace;
@@ -17,14 +14,12 @@ import java.util.OptionalLong;
 /** The reorder without dependencies: each event leaves as soon as it is due. */
 final class TimeOrder extends ReorderOperator<EventLog> {
     private final Output<ReorderRow> output;
-    private final EventView event;
-    private final ReorderRow row;
+    private final EventRow row;
 
     TimeOrder(Workspace workspace, Reorder plan, Output<ReorderRow> output) {
         super(workspace, EventLog.of(workspace, "events", workspace.dedup(0), time -> time, uses(plan)));
         this.output = output;
-        event = new EventView(memory);
-        row = new Released(event);
+        row = new EventRow(memory);
     }
 
     private static Timeline.Uses uses(Reorder plan) {
@@ -50,8 +45,7 @@ final class TimeOrder extends ReorderOperator<EventLog> {
         while (time < frontier && budget.remains()) {
             long entry = log.current();
             if (log.isLive(entry)) {
-                event.point(log.keyOf(scope), entry);
-                output.send(row);
+                output.send(row.of(1, log.keyOf(scope), entry));
             }
             log.remove(scope);
             budget.spend(1);
@@ -68,32 +62,5 @@ final class TimeOrder extends ReorderOperator<EventLog> {
     @Override
     public long progressAt(long frontier) {
         return frontier;
-    }
-
-    private record Released(EventView event) implements ReorderRow {
-        @Override
-        public int diff() {
-            return 1;
-        }
-
-        @Override
-        public Key key() {
-            return event.key();
-        }
-
-        @Override
-        public long time() {
-            return event.time();
-        }
-
-        @Override
-        public long id() {
-            return event.id();
-        }
-
-        @Override
-        public Bytes payload() {
-            return event.payload();
-        }
     }
 }

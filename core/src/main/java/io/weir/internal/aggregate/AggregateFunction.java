@@ -1,40 +1,41 @@
-package io.weir.internal.function;
+package io.weir.internal.aggregate;
 
-import static io.weir.internal.function.AggregateFunction.Parameter.FRACTION;
-import static io.weir.internal.function.AggregateFunction.Parameter.NUMBER;
-import static io.weir.internal.function.AggregateFunction.Parameter.PRESENCE;
-import static io.weir.internal.function.AggregateFunction.Parameter.VALUE;
+import static io.weir.internal.aggregate.AggregateFunction.Parameter.FRACTION;
+import static io.weir.internal.aggregate.AggregateFunction.Parameter.NUMBER;
+import static io.weir.internal.aggregate.AggregateFunction.Parameter.PRESENCE;
+import static io.weir.internal.aggregate.AggregateFunction.Parameter.VALUE;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The signature of each {@code Aggregate.Kind}, under the same name: its spellings in the tool, its result and its
- * parameters. Settings, traces, Flink, the planner and the tool all spell, parse and check an aggregate by this line.
+ * The definition of each {@code Aggregate.Kind}, under the same name: its spellings in the tool, its accumulator, its result and
+ * its parameters. The operators, settings, traces, Flink, the planner and the tool all go by this line.
  */
-@SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
+@SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable, and the factories have no state.
 public enum AggregateFunction {
-    COUNT("count(c)", Result.LONG, PRESENCE),
-    SUM("sum(c)", Result.AS_COLUMN, NUMBER),
-    MIN("min(c)", Result.AS_COLUMN, NUMBER),
-    MAX("max(c)", Result.AS_COLUMN, NUMBER),
-    MEAN("mean(c) avg(c)", Result.DOUBLE, NUMBER),
-    FIRST("first(c)", Result.AS_COLUMN, VALUE),
-    LAST("last(c)", Result.AS_COLUMN, VALUE),
-    WEIGHTED_MEAN("wmean(c,weight)", Result.DOUBLE, NUMBER, NUMBER),
-    REDUCE("", Result.LONG),
-    VARIANCE("var(c)", Result.DOUBLE, NUMBER),
-    STDDEV("stddev(c)", Result.DOUBLE, NUMBER),
-    QUANTILE("quantile(c,q)", Result.DOUBLE, NUMBER, FRACTION),
-    MEDIAN("median(c)", Result.DOUBLE, NUMBER),
-    APPROX_QUANTILE("approx_quantile(c,q)", Result.DOUBLE, NUMBER, FRACTION),
-    DISTINCT("distinct(c)", Result.LONG, VALUE),
-    MIN_BY("min_by(c,by)", Result.AS_COLUMN, VALUE, VALUE),
-    MAX_BY("max_by(c,by)", Result.AS_COLUMN, VALUE, VALUE),
-    INCREASE("increase(c)", Result.AS_COLUMN, NUMBER);
+    COUNT("count(c)", Count::of, Result.LONG, PRESENCE),
+    SUM("sum(c)", Sum::of, Result.AS_COLUMN, NUMBER),
+    MIN("min(c)", Extremum::of, Result.AS_COLUMN, NUMBER),
+    MAX("max(c)", Extremum::of, Result.AS_COLUMN, NUMBER),
+    MEAN("mean(c) avg(c)", Mean::of, Result.DOUBLE, NUMBER),
+    FIRST("first(c)", Candidates::byTime, Result.AS_COLUMN, VALUE),
+    LAST("last(c)", Candidates::byTime, Result.AS_COLUMN, VALUE),
+    WEIGHTED_MEAN("wmean(c,weight)", Mean::weighted, Result.DOUBLE, NUMBER, NUMBER),
+    REDUCE("", ReducerAccumulator::of, Result.LONG),
+    VARIANCE("var(c)", Variance::of, Result.DOUBLE, NUMBER),
+    STDDEV("stddev(c)", Variance::of, Result.DOUBLE, NUMBER),
+    QUANTILE("quantile(c,q)", ColumnValues::quantile, Result.DOUBLE, NUMBER, FRACTION),
+    MEDIAN("median(c)", ColumnValues::quantile, Result.DOUBLE, NUMBER),
+    APPROX_QUANTILE("approx_quantile(c,q)", RoundedValues::quantile, Result.DOUBLE, NUMBER, FRACTION),
+    DISTINCT("distinct(c)", ColumnValues::distinct, Result.LONG, VALUE),
+    MIN_BY("min_by(c,by)", Candidates::of, Result.AS_COLUMN, VALUE, VALUE),
+    MAX_BY("max_by(c,by)", Candidates::of, Result.AS_COLUMN, VALUE, VALUE),
+    INCREASE("increase(c)", CounterReadings::increase, Result.AS_COLUMN, NUMBER);
 
     /** What an argument is. */
     public enum Parameter {
@@ -59,10 +60,12 @@ public enum AggregateFunction {
     private static final int FRACTION_PLACES = 18;
 
     private final List<String> spellings;
+    private final Function<Call, Accumulator> factory;
     private final Result result;
     private final List<Parameter> parameters;
 
-    AggregateFunction(String spellings, Result result, Parameter... parameters) {
+    AggregateFunction(String spellings, Function<Call, Accumulator> factory, Result result, Parameter... parameters) {
+        this.factory = factory;
         this.spellings = List.of(spellings.split(" ", -1));
         this.result = result;
         this.parameters = List.of(parameters);
@@ -106,5 +109,9 @@ public enum AggregateFunction {
 
     public List<Parameter> parameters() {
         return parameters;
+    }
+
+    Accumulator accumulator(Call call) {
+        return factory.apply(call);
     }
 }
