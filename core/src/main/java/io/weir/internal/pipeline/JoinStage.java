@@ -26,6 +26,9 @@ public final class JoinStage implements StageKind<JoinRow> {
     private final long shift;
     private final long delay;
 
+    /** How far the table's progress is behind the operator's, which is the least of shifted left times and plain right ones. */
+    private final long progressLag;
+
     public JoinStage(String name, Join join, Vertex left, Vertex right) {
         this.join = join;
         this.left = left.layout;
@@ -36,15 +39,33 @@ public final class JoinStage implements StageKind<JoinRow> {
                 .stream().mapToLong(Long::longValue).summaryStatistics();
         long reach = Vertex.later(join.upper(), offsets.getMax());
         boolean keepsRight = join.type() == JoinType.RIGHT || join.type() == JoinType.FULL;
-        // The nearest match and a user's condition read the times themselves, and key watermarks move with them.
-        // A first match would have to wait for its shifted time.
-        boolean shifts = !keepsRight
-                && (join.match() == Match.ALL || join.match() == Match.LATEST)
-                && join.condition().isEmpty()
-                && join.keyLateness().isEmpty();
-        shift = shifts ? Shifts.of(Vertex.later(join.upper(), offsets.getMin()), reach, left, right) : 0;
-        delay = Shifts.delay(
-                keepsRight ? Math.max(reach, -Math.max(join.lower(), -Long.MAX_VALUE)) : reach, shift, left, right);
+        // Key watermarks move with the times.
+        boolean shifts = join.keyLateness().isEmpty() && Shifts.suits(join.lower()) && Shifts.suits(join.upper());
+        if (keepsRight) {
+            // A right row that waits for the left input is a left row that reaches back.
+            shift = shifts ? Shifts.of(Math.min(join.lower(), 0), Math.max(reach, 0), left, right) : 0;
+            long rightWait = Math.max(0, -Math.max(Shifts.bound(join.lower(), shift), -Long.MAX_VALUE));
+            long leftWait = Math.max(0, Shifts.bound(reach, shift));
+            long wait = Math.max(Vertex.later(leftWait, shift), rightWait);
+            delay = Shifts.delay(wait, shift, left, right);
+            progressLag = wait - Math.max(leftWait, rightWait);
+        } else {
+            shift = shifts ? Shifts.of(Times.plus(leastReach(join), offsets.getMin()), reach, left, right) : 0;
+            delay = Shifts.delay(reach, shift, left, right);
+            progressLag = shift;
+        }
+    }
+
+    /** How far past its target the right input must be, at the least, before a left row is final. */
+    private static long leastReach(Join join) {
+        if (join.condition().isPresent()) {
+            return join.upper();
+        }
+        return switch (join.match()) {
+            case ALL, LATEST -> join.upper();
+            case EARLIEST -> join.lower();
+            case NEAREST -> Math.min(join.upper(), Math.max(join.lower(), 0));
+        };
     }
 
     @Override
@@ -58,12 +79,15 @@ public final class JoinStage implements StageKind<JoinRow> {
         if (!join.offsets().isEmpty()) {
             builder.at(
                     join.offsets().stream().mapToLong(offset -> offset - shift).toArray());
+        } else if (shift != 0 && join.match() == Match.NEAREST) {
+            // Distances are measured from the target, which must stay where it was.
+            builder.at(-shift);
         } else if (shift != 0) {
-            builder.between(Times.plus(join.lower(), -shift), join.upper() - shift);
+            builder.between(Shifts.bound(join.lower(), shift), Shifts.bound(join.upper(), shift));
         }
-        if (join.condition().orElse(null) instanceof RowCondition condition) {
-            builder.condition(condition.fork());
-        }
+        join.condition()
+                .map(condition -> condition instanceof RowCondition ofRows ? ofRows.fork() : condition)
+                .ifPresent(own -> builder.condition(shift == 0 ? own : new ShiftedCondition(own, shift)));
         decided.accept(builder);
         return builder.build();
     }
@@ -90,7 +114,7 @@ public final class JoinStage implements StageKind<JoinRow> {
 
     @Override
     public long progressAt(long time) {
-        return Times.behind(time, shift);
+        return Times.due(time, -progressLag);
     }
 
     @Override
@@ -116,7 +140,8 @@ public final class JoinStage implements StageKind<JoinRow> {
                 offset.setLong(0, row.at() + shift);
                 marked.concat(both, offset);
             }
-            return (hasOffsets ? marked : both).head(row.diff(), row.key(), row.time() - shift, idOf(row));
+            return (hasOffsets ? marked : both)
+                    .head(row.diff(), row.key(), row.time() - (row.hasLeft() ? shift : 0), idOf(row));
         }
 
         /** Rows keep the order of their left events, where each has one match. */

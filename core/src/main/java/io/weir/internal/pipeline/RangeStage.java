@@ -33,7 +33,7 @@ public final class RangeStage implements StageKind<RangeRow> {
                 name,
                 asked,
                 (shift, settings) -> with(asked.toBuilder(), settings)
-                        .between(Times.plus(asked.lower(), -shift), asked.upper() - shift)
+                        .between(Shifts.bound(asked.lower(), shift), Shifts.bound(asked.upper(), shift))
                         .build(),
                 false,
                 aggregates,
@@ -115,7 +115,7 @@ public final class RangeStage implements StageKind<RangeRow> {
 
     @Override
     public long progressAt(long time) {
-        return Times.behind(time, shift);
+        return Times.due(time, -shift);
     }
 
     @Override

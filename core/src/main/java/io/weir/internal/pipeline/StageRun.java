@@ -135,7 +135,9 @@ final class StageRun<R extends Row> implements Listener<R> {
 
         /** The frontier at the last refusal. */
         long frontier() {
-            return Times.behind(verdictFrontier, shift);
+            return verdictFrontier == Times.START || verdictFrontier == Times.END
+                    ? verdictFrontier
+                    : Times.due(verdictFrontier, -shift);
         }
 
         /** Tells the listener that this stage refused a message which its input had taken. */
