@@ -13,39 +13,39 @@ import org.jspecify.annotations.Nullable;
  * Whether a ring is open, closed or failed, and where a closed one ends.
  *
  * <p>A message that races with closing must be delivered exactly if its sender is given a position. So a sender looks
- * again after it has published. If the ring is still open, the end, which is read from the cursor after closing, will
+ * again after it has published. If the ring is still open, the end, which is read from the claims after closing, will
  * cover the message. If not, the sender compares its slot with the end, which the first to ask fixes for all.
  *
- * <p>Each side writes one variable and then reads the other's, so both pairs need a total order. The sender's claim is a
- * compare-and-set and {@link #state} is volatile, which orders its pair. Disruptor reads its cursor with a plain load,
- * which no compare-and-set orders, so whoever fixes the end runs a full fence first.
+ * <p>Each side writes one variable and then reads the other's, so both pairs need a total order. {@link #state} is volatile, and so is the sender's claim: a compare-and-set of the cursor among several producers, and {@link #noteClaim} for a single one. Disruptor reads its cursor with a plain load, which no compare-and-set orders, so whoever fixes the end runs a full fence first.
  */
 final class Lifecycle {
     private static final long OPEN = 0;
     private static final long UNFIXED = Long.MIN_VALUE;
 
-    /** The one element of {@link #state} in use. Every offer reads it, so it has its cache lines to itself. */
+    /** Where {@link #state} has {@link #OPEN}, or the code that senders get. Every offer reads it. */
     private static final int STATE = 16;
 
-    /** {@link #OPEN}, or the code that senders get. */
-    private final AtomicLongArray state = new AtomicLongArray(2 * STATE);
+    /** Where it has a single producer's last claimed slot, which Disruptor keeps in a plain field. */
+    private static final int CLAIMED = 2 * STATE;
+
+    /** An array, so that each of the two has its cache lines to itself. */
+    private final AtomicLongArray state = new AtomicLongArray(3 * STATE);
 
     private final AtomicLong end = new AtomicLong(UNFIXED);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Cursored cursor;
-
-    /** Null with several producers, whose claim of a slot is a volatile write. */
-    private final @Nullable SenderFence fence;
+    private final boolean singleProducer;
 
     Lifecycle(Cursored cursor, boolean singleProducer) {
         this.cursor = cursor;
-        this.fence = singleProducer ? new SenderFence() : null;
+        this.singleProducer = singleProducer;
+        state.set(CLAIMED, cursor.getCursor());
     }
 
-    /** A thread must call this before it first sends. */
-    void enrolSender() {
-        if (fence != null) {
-            fence.enrol();
+    /** A sender calls this before it writes its slots. A fence costs little here, and much after those writes. */
+    void noteClaim(long last) {
+        if (singleProducer) {
+            state.set(CLAIMED, last);
         }
     }
 
@@ -65,9 +65,7 @@ final class Lifecycle {
     /** Turns new messages away, and fixes the end. Shards stand still in between. */
     void close() {
         state.compareAndSet(STATE, OPEN, Source.CLOSED);
-        if (fence != null) {
-            fence.fenceOthers();
-        }
+
         fixEnd();
     }
 
@@ -80,7 +78,7 @@ final class Lifecycle {
     /** The last slot that shards will read. Call it only once the ring is not open. */
     private long fixEnd() {
         VarHandle.fullFence();
-        end.compareAndSet(UNFIXED, cursor.getCursor());
+        end.compareAndSet(UNFIXED, singleProducer ? state.get(CLAIMED) : cursor.getCursor());
         return end.get();
     }
 
@@ -88,7 +86,8 @@ final class Lifecycle {
     long readLimit() {
         // In this order: a cursor that was read while the ring was open cannot lie beyond the end.
         long claimed = cursor.getCursor();
-        return isOpen() ? claimed : end.get();
+        // A single producer's cursor is what it has published, which the end may be ahead of.
+        return isOpen() ? claimed : Math.min(claimed, end.get());
     }
 
     boolean endsAt(long sequence) {

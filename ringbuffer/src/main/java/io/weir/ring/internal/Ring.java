@@ -135,7 +135,7 @@ public final class Ring implements Backlog {
     }
 
     long putBarrier(int kind, long argument) throws InterruptedException {
-        lifecycle.enrolSender();
+
         long head = claim(1);
         if (head < 0) {
             return head;
@@ -194,7 +194,9 @@ public final class Ring implements Backlog {
             return backPressured(slots);
         }
         try {
-            return sequencer.tryNext(slots) - slots + 1;
+            long last = sequencer.tryNext(slots);
+            lifecycle.noteClaim(last);
+            return last - slots + 1;
         } catch (InsufficientCapacityException takenMeanwhile) {
             return backPressured(slots);
         }

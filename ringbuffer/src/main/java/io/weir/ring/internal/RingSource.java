@@ -38,7 +38,7 @@ final class RingSource extends SourceBase {
     private boolean maySend() {
         if (Thread.currentThread() != sender) {
             threads.refuseListener();
-            ring.lifecycle().enrolSender();
+
             sender = Thread.currentThread();
         }
         return ring.lifecycle().isOpen();

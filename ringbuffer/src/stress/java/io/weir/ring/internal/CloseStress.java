@@ -65,14 +65,14 @@ public final class CloseStress {
     /** Only the few instructions that race, so that they meet far more often than inside a whole engine. */
     @JCStressTest
     @State
-    public static class AgainstAnUnfencedPublication extends Race {
+    public static class AgainstASingleProducersClaim extends Race {
         private final SingleProducerSequencer sequencer = new SingleProducerSequencer(1, new BusySpinWaitStrategy());
         private final Lifecycle lifecycle = new Lifecycle(sequencer, true);
 
         @Actor
         public void sender(ZZ_Result result) {
-            lifecycle.enrolSender();
             if (lifecycle.isOpen()) {
+                lifecycle.noteClaim(0);
                 sequencer.publish(0);
                 result.r1 = lifecycle.outcome(0) > 0;
             }
