@@ -93,9 +93,16 @@ final class Joins {
         boolean keepsLeft = type == JoinType.LEFT || type == JoinType.FULL;
         boolean keepsRight = type == JoinType.RIGHT || type == JoinType.FULL;
         // A pipeline's absent keys are equal, so one side's must go; or else, if all rows stay, each pair is tested.
+        // An as-of join matches a row only once, so it can undo that later, and take an input with no step between.
+        boolean undoes = match != Match.ALL
+                && sorted.rightTests.isEmpty()
+                && sorted.rest.isEmpty()
+                && sorted.leftTests.isEmpty()
+                && sorted.rightKey.stream().allMatch(Expr.Field.class::isInstance)
+                && sorted.leftKey.stream().allMatch(Expr.Field.class::isInstance);
         List<Expr> ofLeft = keepsRight ? concat(sorted.present(sorted.leftKey), sorted.leftTests) : sorted.leftTests;
         List<Expr> ofRight =
-                keepsRight ? sorted.rightTests : concat(sorted.present(sorted.rightKey), sorted.rightTests);
+                keepsRight || undoes ? sorted.rightTests : concat(sorted.present(sorted.rightKey), sorted.rightTests);
         List<Expr> ofPairs =
                 concat(concat(keepsLeft ? ofLeft : List.of(), keepsRight ? ofRight : List.of()), sorted.rest);
         Relation first = side(left, keepsLeft ? List.of() : ofLeft, keepsRight);
@@ -106,8 +113,7 @@ final class Joins {
                         new Node.Side(second.node(), sorted.rightKey),
                         type,
                         match,
-                        sorted.range,
-                        ofPairs),
+                        sorted.range, ofPairs, undoes ? sorted.present(sorted.leftKey) : List.of()),
                 Relation.both(first.columns(), second.columns()));
     }
 

@@ -217,6 +217,9 @@ public sealed interface Expr {
 
         @Override
         public String toString() {
+            if (name.equals(Logic.GUARDED)) {
+                return arguments.get(0).toString();
+            }
             return arguments.size() == 2 && !Character.isLetter(name.charAt(0))
                     ? "(" + arguments.get(0) + " " + name + " " + arguments.get(1) + ")"
                     : arguments.stream().map(Expr::toString).collect(Collectors.joining(", ", name + "(", ")"));

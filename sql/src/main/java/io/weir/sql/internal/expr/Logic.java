@@ -1,5 +1,6 @@
 package io.weir.sql.internal.expr;
 
+import java.util.stream.Stream;
 import static io.weir.sql.type.SqlType.BOOLEAN;
 
 import io.weir.sql.type.SqlType;
@@ -15,6 +16,8 @@ public final class Logic {
     public static final String COALESCE = "COALESCE";
     public static final String PRESENT = "IS_NOT_NULL";
     public static final String SAME = "IS_NOT_DISTINCT";
+
+    static final String GUARDED = "GUARDED";
 
     private Logic() {}
 
@@ -63,6 +66,18 @@ public final class Logic {
 
     public static Expr present(Expr value) {
         return Expr.lazy(PRESENT, BOOLEAN, List.of(value), (Kernel.Total) (out, in) -> out.set(in[0].evaluate()));
+    }
+
+    /** {@return a value that is null unless some tests pass} The query did not write them, so messages leave them out. */
+    public static Expr guarded(Expr value, List<Expr> tests) {
+        return Expr.lazy(GUARDED, value.type(), Stream.concat(Stream.of(value), tests.stream()).toList(), (out, in) -> {
+            for (int i = 1; i < in.length; i++) {
+                if (!in[i].isTrue()) {
+                    return false;
+                }
+            }
+            return take(out, in[0]);
+        });
     }
 
     /** {@return the tests that must all be true for this one to be} */

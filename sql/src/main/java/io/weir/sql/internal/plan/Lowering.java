@@ -108,6 +108,9 @@ public final class Lowering {
                     concat(step.tests(), tests.stream().map(step::expand).toList()));
         }
         Set<Field> used = Expr.fieldsOf(concat(concat(values, tests), key == null ? List.of() : key));
+        if (node instanceof Node.Join join && !join.keyTests().isEmpty()) {
+            return demand(join.withKeyTestsAfter(used), values, key, tests);
+        }
         boolean plainKey = key != null
                 && key.stream().allMatch(Field.class::isInstance)
                 && Set.copyOf(key).size() == key.size();

@@ -1,5 +1,7 @@
 package io.weir.sql.internal.plan;
 
+import java.util.HashMap;
+import java.util.Set;
 import io.weir.JoinType;
 import io.weir.Match;
 import io.weir.sql.internal.expr.Expr;
@@ -135,8 +137,12 @@ public sealed interface Node {
     /** One side of a join. */
     record Side(Node node, List<Expr> key) {}
 
-    /** Pairs of rows, whose right time less their left is in a range. */
-    record Join(Side left, Side right, JoinType type, Match match, Span range, List<Expr> tests) implements Node {
+    /**
+     * Pairs of rows, whose right time less their left is in a range.
+     *
+     * @param keyTests tests of the left key that are made after the stage; a row that fails them has no match
+     */
+    record Join(Side left, Side right, JoinType type, Match match, Span range, List<Expr> tests, List<Expr> keyTests) implements Node {
         @Override
         public boolean has(Field field) {
             return left.node.has(field) || right.node.has(field);
@@ -169,6 +175,17 @@ public sealed interface Node {
 
         boolean keepsRight() {
             return type == JoinType.RIGHT || type == JoinType.FULL;
+        }
+
+        /** {@return the same rows as a step after a join with no key tests, for those who use just these fields} */
+        Step withKeyTestsAfter(Set<Field> used) {
+            Join plain = new Join(left, right, type, match, range, tests, List.of());
+            if (type == JoinType.INNER) {
+                return new Step(plain, keyTests, Map.of());
+            }
+            Map<Field, Expr> matched = new HashMap<>();
+            used.stream().filter(right.node::has).forEach(field -> matched.put(field, Logic.guarded(field, keyTests)));
+            return new Step(plain, List.of(), matched);
         }
     }
 
