@@ -417,7 +417,7 @@ class PipelineTest {
             Throwable failure =
                     assertThrows(EngineFailedException.class, engine::finish).getCause();
             assertTrue(
-                    failure.getMessage().startsWith("volume of [size] overflows in the row of key A at time 9"),
+                    failure.getMessage().startsWith("volume overflows in the window of (sym=A) from 0: "),
                     failure.getMessage());
         } catch (EngineFailedException fromClose) {
             assertInstanceOf(ArithmeticException.class, fromClose.getCause());

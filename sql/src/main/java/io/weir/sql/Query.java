@@ -173,9 +173,9 @@ public final class Query {
                 return new Query(
                         lowered, result.values().stream().map(Expr::type).toList());
             } catch (Problem problem) {
-                throw new QueryException(String.valueOf(problem.getMessage()), problem.line(), problem.column());
+                throw new QueryException(problem);
             } catch (StackOverflowError e) {
-                throw new QueryException(Syntax.TOO_DEEP, 1, 1);
+                throw new QueryException(new Problem(Syntax.TOO_DEEP));
             }
         }
 

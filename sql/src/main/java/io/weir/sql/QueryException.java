@@ -1,5 +1,7 @@
 package io.weir.sql;
 
+import io.weir.sql.internal.expr.Problem;
+
 /** A query is wrong, is not supported, or would hold state for ever. The message starts with the line and column. */
 public final class QueryException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
@@ -7,10 +9,10 @@ public final class QueryException extends IllegalArgumentException {
     private final int line;
     private final int column;
 
-    QueryException(String reason, int line, int column) {
-        super("line " + line + ", column " + column + ": " + reason);
-        this.line = line;
-        this.column = column;
+    QueryException(Problem problem) {
+        super(problem.placed());
+        line = problem.line();
+        column = problem.column();
     }
 
     /** {@return the line of the fault, from 1} */

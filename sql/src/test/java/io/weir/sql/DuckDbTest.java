@@ -58,6 +58,9 @@ class DuckDbTest {
                 try {
                     List<List<Object>> expected = ask(duck, query.forDuck());
                     assertSameRows(expected, run(query, emit, seed, tables));
+                    if (seed % 8 == 0) {
+                        EarlyCheckTest.passesEarly(query.forWeir());
+                    }
                     withRows += expected.isEmpty() ? 0 : 1;
                 } catch (AssertionError | RuntimeException | SQLException e) {
                     failures.add(

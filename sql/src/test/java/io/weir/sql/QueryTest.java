@@ -149,6 +149,7 @@ class QueryTest {
     @Test
     void takesDuckDbsSpellings() throws InterruptedException {
         assertEquals("[[3]]", run("WITH Big AS (SELECT x FROM p) SELECT big.x FROM BIG WHERE x == 3"));
+        assertEquals("[[3, A], [1, A], [0, A]]", run("SELECT x, k, FROM p ORDER BY t NULLS LAST"));
         assertEquals("[[a//b]]", run("SELECT 'a//b' /* // */ FROM p -- //\nWHERE x / 3 = 1"));
         assertEquals(
                 List.of("x::INT", "d::INT + 1"),
@@ -214,6 +215,47 @@ class QueryTest {
                     .getCause();
             assertTrue(
                     cause instanceof ArithmeticException && cause.getMessage().startsWith(each[1]), cause::toString);
+        }
+    }
+
+    @Test
+    void namesTheRowWhoseSumOverflows() {
+        String[][] cases = {
+            {
+                "%s FROM p GROUP BY k, d IS NULL, FLOOR(t TO HOUR)",
+                "the window of (k=A, NOT(IS_NOT_NULL(d))=0) from 2024-03-10T12:00:00Z"
+            },
+            {"%s OVER (ORDER BY t RANGE INTERVAL 1 SECOND PRECEDING) FROM p", "the row at 2024-03-10T12:34:57.789Z"}
+        };
+        for (String[] each : cases) {
+            String sql = "SELECT " + each[0].formatted("SUM(9223372036854775807)");
+            String message = assertThrows(EngineFailedException.class, () -> run(sql))
+                    .getCause()
+                    .getMessage();
+            assertTrue(message.startsWith("SUM(9223372036854775807) overflows in " + each[1] + ": "), message);
+        }
+    }
+
+    @Test
+    void anAsOfJoinMatchesNoNullKeyAndHoldsEachEventOnce() throws InterruptedException {
+        String sql = "SELECT a.x, b.x FROM p a ASOF %s JOIN p b ON a.s = b.s AND a.t >= b.t ORDER BY a.t";
+        assertEquals("[[3, 3], [0, 0]]", run(sql.formatted("")));
+        assertEquals("[[3, 3], [1, null], [0, 0]]", run(sql.formatted("LEFT")));
+        Schema columns = Schema.empty().withText("k").withLong("t", "x");
+        Query query = Query.builder("SELECT p.x - q.x FROM p ASOF LEFT JOIN q USING (k, t)", MILLISECONDS)
+                .table("p", columns, "t")
+                .table("q", columns, "t")
+                .build();
+        try (Engine engine =
+                LocalEngine.builder(query.pipeline()).memory(1 << 20).start(row -> {})) {
+            for (var input : query.pipeline().inputs()) {
+                MutableTuple row = input.newRow();
+                row.setText(0, "A");
+                row.setLong(1, 5);
+                input.source(engine).put(row.toMessage(1));
+            }
+            engine.flush();
+            assertEquals(2, engine.counters().heldEvents());
         }
     }
 
@@ -293,6 +335,9 @@ class QueryTest {
     }
 
     private static String run(String sql, UnaryOperator<Query.Builder> settings) throws InterruptedException {
+        if (!sql.contains("?")) {
+            EarlyCheckTest.passesEarly(sql);
+        }
         return Runs.local(settings.apply(builder(sql)).build(), EVENTS).toString();
     }
 

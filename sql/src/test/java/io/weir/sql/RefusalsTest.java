@@ -16,7 +16,9 @@ class RefusalsTest {
     void refusesWrongQueries() {
         assertRefused("""
                 ^ => the query is empty
-                SELECT x^, FROM p => the syntax is wrong
+                SELECT x y ^z FROM p => the syntax is wrong
+                SELECT x FROM p GROUP BY t, x^, => remove it
+                SELECT x FROM p WHERE x IN (1, 2^,) => remove it
                 SELECT x FROM p; ^SELECT x FROM q => only one query
                 ^DELETE FROM p => only one query
                 SELECT x,\\n\\t^y FROM p => p(t, id, k, x, d, f, s)
@@ -49,7 +51,22 @@ class RefusalsTest {
                 SELECT * FROM TABLE(^read_csv('x')) => lists the functions
                 SELECT ^ROW_NUMBER() OVER (ORDER BY t) FROM p => not supported
                 SELECT x FROM p LIMIT ^5 => filter by time
-                SELECT x FROM p ORDER BY t, ^k => ORDER BY that alone
+                SELECT x FROM p ORDER BY t, ^k => keep just the time
+                SELECT x FROM p ORDER BY ^t DESC => leave out DESC
+                SELECT t FROM p ORDER ^BY ALL => name it
+                SELECT FIRST(ABS(x) ^ORDER BY d) FROM p GROUP BY t => MIN_BY(x, y)
+                SELECT 1 FROM p ^anti join q ON p.t = q.t => IS NULL
+                SELECT 1 FROM p a LEFT ^SEMI JOIN q ON a.t = q.t => n > 0
+                SELECT 1 FROM p ^POSITIONAL JOIN q => keys and times
+                ^FROM p SELECT x => write SELECT
+                WITH w AS (^FROM p) SELECT x FROM w => write SELECT
+                WITH w AS (SELECT x FROM p) ^FROM w => write SELECT
+                SELECT x FROM p UNION ALL ^FROM q => write SELECT
+                SELECT ^* EXCLUDE (x) FROM p => list the columns
+                SELECT p.^* REPLACE (1 AS x) FROM p => list the columns
+                SELECT ^COLUMNS('x.*') FROM p => list the columns
+                SELECT ^DISTINCT ON (k) k, x FROM p => FIRST or MAX_BY
+                SELECT x FROM p UNION ALL ^BY NAME SELECT x FROM q => by position
                 SELECT t + ^INTERVAL '1' MONTH FROM p => FLOOR(t TO MONTH)
                 SELECT x FROM p WHERE x IN (^SELECT x FROM q) => only in FROM
                 ^SELECT x FROM p EXCEPT SELECT x FROM q => EXCEPT is not supported

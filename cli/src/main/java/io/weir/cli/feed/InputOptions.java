@@ -134,6 +134,10 @@ public final class InputOptions {
         return id;
     }
 
+    public @Nullable String time() {
+        return time;
+    }
+
     public @Nullable String timeFormat() {
         return timeFormat;
     }

@@ -235,9 +235,7 @@ public final class Job implements AutoCloseable {
 
     /** Says that the plan will be a pipeline, compiled from a query that a checkpoint is then bound to. */
     public void follow(PipelineRecipe recipe, String query) {
-        if (recipe.inputs().keyLateness().isPresent() || options.output.record != null) {
-            throw Failure.usage("a query takes neither --key-lateness nor --record");
-        }
+
         options.recipe = recipe;
         options.checkpoint.bindTo(query);
     }

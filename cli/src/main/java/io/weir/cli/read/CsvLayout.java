@@ -31,6 +31,12 @@ record CsvLayout(char separator, boolean spaceFollowsSeparator, int offset, long
         return guesses.stream().max(Comparator.comparingLong(CsvLayout::score)).orElseThrow();
     }
 
+    /** {@return whether the header has every column that is wanted, and more than one in all} */
+    boolean namesAll(ReadSettings settings) {
+        long wanted = settings.wanted().stream().map(Names::loose).distinct().count();
+        return wanted > 0 && score > PER_MATCH * wanted + scoreAsHeader(List.of("one"), Set.of());
+    }
+
     private static CsvLayout bestWith(char separator, TextBuffer buffer, ReadSettings settings) {
         Set<String> wanted = settings.wanted().stream().map(Names::loose).collect(Collectors.toSet());
         CsvSplitter splitter = new CsvSplitter(separator, false);

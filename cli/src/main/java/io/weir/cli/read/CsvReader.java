@@ -35,7 +35,11 @@ final class CsvReader extends TextReader {
     CsvReader(TextBuffer buffer, ReadSettings settings) {
         super(buffer, settings);
         hasHeader = settings.columns().isEmpty();
-        buffer.fillSample(hasHeader ? 2 : 1);
+        buffer.fillSample(1);
+        // A live input's first line may be a title, but there is no need to wait for more if it is plainly the header.
+        if (hasHeader && !(input().isLive() && CsvLayout.find(buffer, settings).namesAll(settings))) {
+            buffer.fillSample(2);
+        }
         start = buffer.start();
         CsvLayout layout = CsvLayout.find(buffer, settings);
         splitter = new CsvSplitter(layout.separator(), layout.spaceFollowsSeparator());
@@ -115,6 +119,11 @@ final class CsvReader extends TextReader {
     @Override
     public List<String> columns() {
         return names;
+    }
+
+    @Override
+    public boolean hasHeader() {
+        return true;
     }
 
     @Override

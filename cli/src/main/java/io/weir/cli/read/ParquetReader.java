@@ -129,6 +129,11 @@ final class ParquetReader extends RowReader {
     }
 
     @Override
+    public boolean hasHeader() {
+        return true;
+    }
+
+    @Override
     public void forEachCell(BiConsumer<String, Slice> visitor) {
         for (int i = 0; i < cursors.length; i++) {
             visitor.accept(names.get(i), leftOut.get(i) ? scratch.clear() : cell(i, scratch));

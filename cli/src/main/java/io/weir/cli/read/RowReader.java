@@ -49,6 +49,11 @@ public abstract class RowReader implements AutoCloseable {
     /** {@return the names in the header, or the top-level fields of the first row} */
     public abstract List<String> columns();
 
+    /** {@return whether no row can have a column that {@link #columns()} lacks} */
+    public boolean hasHeader() {
+        return false;
+    }
+
     /** Visits every top-level cell of this row, with its name. */
     public abstract void forEachCell(BiConsumer<String, Slice> visitor);
 

@@ -15,6 +15,7 @@ import io.weir.cli.text.Decimal;
 import io.weir.cli.text.Slice;
 import io.weir.pipeline.InputTable;
 import io.weir.sql.Query;
+import io.weir.sql.internal.bind.EarlyCheck;
 import io.weir.sql.type.SqlType;
 import io.weir.tuple.MutableTuple;
 import io.weir.tuple.Schema;
@@ -67,6 +68,19 @@ final class FileTable {
 
     boolean has(String column) {
         return columns.containsKey(Names.loose(column));
+    }
+
+    boolean hasHeader() {
+        return file.reader().hasHeader();
+    }
+
+    /** @param promised columns that it has whatever its header says */
+    EarlyCheck.Header header(Set<String> promised) {
+        Map<String, String> names = new LinkedHashMap<>();
+        columns.forEach((loose, column) -> names.put(loose, column.name()));
+        String timeName = names.computeIfAbsent(Names.loose(file.timeName()), loose -> file.timeName());
+        promised.forEach(column -> names.putIfAbsent(Names.loose(column), column));
+        return new EarlyCheck.Header(name, names.values(), timeName);
     }
 
     /** Gives it a column, though its first rows may not show one. */

@@ -72,6 +72,8 @@ public final class SqlCommand implements Callable<Integer> {
         SqlCommand command = new SqlCommand(console);
         CommandSpec spec = CommandSpec.forAnnotatedObject(command);
         command.tables.addTo(spec);
+        // A query's stages need not keep a key's rows in the order sent, and a trace holds one operator.
+        List.of("--key-lateness", "--record").forEach(flag -> spec.remove(spec.findOption(flag)));
         return spec;
     }
 

@@ -11,6 +11,7 @@ import io.weir.cli.job.Job;
 import io.weir.cli.job.JobOptions;
 import io.weir.cli.job.PipelineRecipe;
 import io.weir.cli.parquet.Field;
+import io.weir.cli.read.InputFile;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
@@ -18,6 +19,9 @@ import io.weir.cli.text.Slice;
 import io.weir.cli.text.TypedDuration;
 import io.weir.sql.Query;
 import io.weir.sql.QueryException;
+import io.weir.sql.internal.bind.EarlyCheck;
+import io.weir.sql.internal.expr.Clock;
+import io.weir.sql.internal.expr.Problem;
 import io.weir.sql.type.SqlType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +60,15 @@ final class SqlRun {
     int run(@Nullable Emit asked, boolean explain) throws IOException, InterruptedException {
         try (Job job = new Job(options, console)) {
             Emit emit = Objects.requireNonNullElse(job.emit(asked), Emit.FINAL);
-            checkSyntax();
-            open(job);
+            Map<String, String> files = namedFiles();
+            checkEarly(check -> checkUnopened(check, files));
+            open(job, files);
+            if (tables.values().stream().allMatch(FileTable::hasHeader)) {
+
+                checkEarly(check -> check.withHeaders(tables.values().stream()
+                        .map(table -> table.header(promisedTo(table)))
+                        .toList()));
+            }
             Reorder.Builder settings = Reorder.builder();
             TimeScale scale = job.survey(settings, List.of(A_UNIT));
             settle(scale);
@@ -96,18 +108,30 @@ final class SqlRun {
         }
     }
 
-    /** A live table may be slow to show its columns, and much can be refused without them. */
-    private void checkSyntax() {
+    /** A live table may be slow to send rows, and most faults show without them. */
+    private void checkEarly(Consumer<EarlyCheck> checks) {
         try {
-            Query.builder(sql, TimeUnit.NANOSECONDS).build();
-        } catch (QueryException e) {
-            if (!String.valueOf(e.getMessage()).endsWith("the tables are []")) {
-                throw refusal(e);
-            }
+            checks.accept(new EarlyCheck(
+                    sql, new Clock(TimeUnit.NANOSECONDS, flags.common().zone())));
+        } catch (Problem e) {
+            throw refusal(e.placed(), e.line(), e.column());
+        } catch (IllegalArgumentException | StackOverflowError pastALimit) {
+            // The compiler will name it.
         }
     }
 
-    private void open(Job job) {
+    private void checkUnopened(EarlyCheck check, Map<String, String> files) {
+        check.withTables(flags.files().keySet());
+        // A file's header comes at once, and gives better messages.
+        files.forEach((name, argument) -> {
+            String time = flags.optionsOf(name).time();
+            if (files.size() == 1 && time != null && InputFile.isLive(argument)) {
+                check.withOnlyTable(name, time);
+            }
+        });
+    }
+
+    private Map<String, String> namedFiles() {
         Map<String, String> files = flags.files();
         List<String> unused =
                 files.keySet().stream().filter(name -> !mentions(name)).toList();
@@ -115,6 +139,10 @@ final class SqlRun {
             unused.forEach(name -> console.note("the query does not name the table " + name + ", so it is not read"));
             files.keySet().removeAll(unused);
         }
+        return files;
+    }
+
+    private void open(Job job, Map<String, String> files) {
         job.standBy(List.copyOf(files.values()), false);
         files.forEach((name, argument) -> {
             InputOptions input = flags.optionsOf(name);
@@ -126,16 +154,19 @@ final class SqlRun {
         });
     }
 
+    /** {@return the columns that a table has whatever its header or first rows show} */
+    private Set<String> promisedTo(FileTable table) {
+        Set<String> promised = new LinkedHashSet<>(flags.typesOf(table.name()).keySet());
+        promised.addAll(tables.size() == 1 ? flags.typesOf(null).keySet() : Set.of());
+        PATH_COLUMNS.stream().filter(this::mentions).forEach(promised::add);
+        return promised;
+    }
+
     private void settle(TimeScale scale) {
-        Set<String> forAll = flags.typesOf(null).keySet();
         for (FileTable table : tables.values()) {
-            Set<String> promised =
-                    new LinkedHashSet<>(flags.typesOf(table.name()).keySet());
-            promised.addAll(tables.size() == 1 ? forAll : Set.of());
-            PATH_COLUMNS.stream().filter(this::mentions).forEach(promised::add);
-            table.settle(scale, promised);
+            table.settle(scale, promisedTo(table));
         }
-        for (String column : forAll) {
+        for (String column : flags.typesOf(null).keySet()) {
             if (tables.values().stream().noneMatch(table -> table.has(column))) {
                 throw Failure.usage("--type names " + Slice.quote(column)
                         + ", which no table has; to add it to one, write NAME." + column);
@@ -164,17 +195,17 @@ final class SqlRun {
             tables.values().forEach(table -> table.declareTo(builder));
             return builder.build();
         } catch (QueryException e) {
-            throw refusal(e);
+            throw refusal(String.valueOf(e.getMessage()), e.line(), e.column());
         } catch (IllegalArgumentException e) {
             throw Failure.usage(String.valueOf(e.getMessage()));
         }
     }
 
-    private Failure refusal(QueryException e) {
-        String text = sql.lines().skip(e.line() - 1).findFirst().orElse("").replaceAll("\\p{Cc}", " ");
-        int at = Math.min(e.column() - 1, text.length());
+    private Failure refusal(String message, int line, int column) {
+        String text = sql.lines().skip(line - 1).findFirst().orElse("").replaceAll("\\p{Cc}", " ");
+        int at = Math.min(column - 1, text.length());
         int from = Math.max(0, at - SHOWN_AROUND);
-        return Failure.usage(e.getMessage() + "\n  " + text.substring(from, Math.min(text.length(), at + SHOWN_AROUND))
+        return Failure.usage(message + "\n  " + text.substring(from, Math.min(text.length(), at + SHOWN_AROUND))
                 + "\n  " + " ".repeat(at - from) + "^");
     }
 

@@ -5,8 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.weir.cli.InFolder;
+import io.weir.cli.Main;
 import io.weir.cli.Run;
+import io.weir.cli.shell.Console;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +21,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class SqlCommandTest extends InFolder {
     private static final String TRADES = """
@@ -155,7 +162,7 @@ class SqlCommandTest extends InFolder {
         assertRefused(one(TRADES, "--time t", "SELECT px / (size - 10) FROM x"), "division by zero", "row 3 of x");
         assertRefused(
                 one("t,n\n1,9223372036854775807\n1,1\n", "--time t --time-unit s", "SELECT SUM(n) FROM x GROUP BY t"),
-                "SUM(n) of [n] overflows");
+                "SUM(n) overflows in the window from 1970-01-01T00:00:01Z");
         assertRefused(
                 one("t,k\n1," + "k".repeat(300) + "\n", "--time t --time-unit s", "SELECT DISTINCT t, k FROM x"),
                 "255");
@@ -166,8 +173,34 @@ class SqlCommandTest extends InFolder {
         assertRefused(one(TRADES, "--time t --key-lateness 1s", "SELECT 1 FROM x"), "--key-lateness");
         assertRefused(one(TRADES, "--time t", "SELECT 1 FROM y"), "the tables are [x]");
         assertRefused(run("sql --table t.csv", "SELECT 1 FROM t"), "NAME=FILE");
-        assertRefused(run("sql --table t=unopened.csv", "SELECT x, FROM t"), "line 1, column 9");
+        assertRefused(run("sql --table t=unopened.csv", "SELECT x + FROM t"), "line 1, column 10");
         assertRefused(run("sql --table t=trades.csv"), "-f FILE");
+    }
+
+    @Test
+    @Timeout(30)
+    void refusesAWrongQueryWhileItsInputIsSilent() throws IOException {
+        String[][] cases = {
+            {"", "SELECT n FROM y", "the tables are [x]"},
+            {"", "SELECT k, SUM(n) FROM x GROUP BY k", "for ever"},
+            {"t,k,n\n", "SELECT UPPER(k), m FROM x", "x(t, k, n)"},
+            {"t,k,n\n", "SELECT * FROM x ORDER BY n", "for ever"}
+        };
+        for (String[] each : cases) {
+            try (PipedOutputStream sender = new PipedOutputStream()) {
+                ByteArrayOutputStream err = new ByteArrayOutputStream();
+                Console console = new Console(new PipedInputStream(sender), OutputStream.nullOutputStream(), err);
+                sender.write(each[0].getBytes(StandardCharsets.UTF_8));
+                int exit = Main.run(console, "sql", "--table=x=-", "--time=t", "--memory=8M", each[1]);
+                assertRefused(new Run(exit, "", err.toString(StandardCharsets.UTF_8)), "line 1", each[2]);
+            }
+        }
+    }
+
+    @Test
+    void helpListsOnlyTheFlagsThatItTakes() {
+        String help = Run.weir("sql", "--help").out();
+        assertTrue(help.contains("--lateness") && !help.matches("(?s).*--(key-lateness|record).*"), help);
     }
 
     @Test

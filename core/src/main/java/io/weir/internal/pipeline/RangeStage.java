@@ -12,6 +12,7 @@ import io.weir.internal.time.Times;
 import io.weir.tuple.Schema;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A window join or a rolling window as a stage. Its rows have the first table's columns, then those of the previous
@@ -22,6 +23,7 @@ public final class RangeStage implements StageKind<RangeRow> {
     private final TableAggregates measures;
     private final Rebuilder rebuilder;
     private final boolean showsPrevious;
+    private final Schema key;
     private final RowLayout own;
     private final RowLayout events;
     private final RowLayout layout;
@@ -68,6 +70,7 @@ public final class RangeStage implements StageKind<RangeRow> {
         measures = new TableAggregates(aggregates, terms.schema());
         this.rebuilder = rebuilder;
         this.showsPrevious = showsPrevious;
+        key = subjects.key;
         own = subjects.layout;
         events = showsPrevious ? new RowLayout(Types.joined(own.schema, name, own.schema)) : own;
         layout = new RowLayout(measures.after(events.schema));
@@ -139,6 +142,8 @@ public final class RangeStage implements StageKind<RangeRow> {
         private final RowBuffer both = new RowBuffer(events);
         private final RowBuffer results = new RowBuffer(new RowLayout(measures.after(Schema.empty())));
         private final RowBuffer made = new RowBuffer(layout);
+        private final Function<RowBuffer, String> name =
+                row -> "the row" + RowNames.key(key, row.key()) + " at " + RowNames.time(asked, row.time());
 
         @Override
         public RowBuffer read(RangeRow row) {
@@ -153,7 +158,7 @@ public final class RangeStage implements StageKind<RangeRow> {
             if (showsPrevious) {
                 both.concat(event, previous);
             }
-            measures.read(row, results.head(row.diff(), row.key(), time, subject.id()), 0);
+            measures.read(row, results.head(row.diff(), row.key(), time, subject.id()), 0, name);
             made.concat(showsPrevious ? both : event, results);
             return made.head(row.diff(), row.key(), time, subject.id());
         }

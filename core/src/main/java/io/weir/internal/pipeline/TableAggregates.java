@@ -9,6 +9,7 @@ import io.weir.tuple.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /** Some {@link NamedAggregate}s of one table, as an operator's value columns and aggregates. Immutable. */
 public final class TableAggregates {
@@ -71,19 +72,21 @@ public final class TableAggregates {
         }
     }
 
-    /** Sets a row's columns from a position on. */
-    public void read(Values results, RowBuffer row, int first) {
+    /**
+     * Sets a row's columns from a position on.
+     *
+     * @param name says which row it is, if a sum overflows
+     */
+    public void read(Values results, RowBuffer row, int first, Function<RowBuffer, String> name) {
         for (int i = 0; i < aggregates.size(); i++) {
             try {
                 row.set(first + i, results, i);
             } catch (ArithmeticException e) {
                 boolean isLong = row.schema().types().get(first + i) == ColumnType.LONG;
-                ArithmeticException named =
-                        new ArithmeticException(measures.get(i).name() + " of "
-                                + measures.get(i).columns() + " overflows in the row of key "
-                                + row.key().toText()
-                                + " at time " + row.time() + ": "
-                                + (isLong ? "it passes 64 bits, so make the column a decimal" : "it passes 38 digits"));
+                ArithmeticException named = new ArithmeticException(measures.get(i)
+                                .name() + " overflows in "
+                        + name.apply(row) + ": "
+                        + (isLong ? "it passes 64 bits, so sum the column as a decimal" : "it passes 38 digits"));
                 named.initCause(e);
                 throw named;
             }

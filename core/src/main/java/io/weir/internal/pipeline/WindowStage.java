@@ -8,6 +8,7 @@ import io.weir.internal.memory.Hashes;
 import io.weir.internal.time.Times;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A window as a stage. Its rows have the key's columns, {@code start}, {@code end} and the measures. */
 public final class WindowStage implements StageKind<WindowRow> {
@@ -74,6 +75,8 @@ public final class WindowStage implements StageKind<WindowRow> {
         KeyColumns key = KeyColumns.of(source.key, source.key.names().toArray(String[]::new));
         int start = source.key.names().size();
         RowBuffer made = new RowBuffer(layout);
+        Function<RowBuffer, String> name = row -> "the window" + RowNames.key(source.key, row.key()) + " from "
+                + RowNames.time(window, row.longValue(start));
         return new Translator<>() {
             @Override
             public RowBuffer read(
@@ -82,7 +85,7 @@ public final class WindowStage implements StageKind<WindowRow> {
                 key.decode(row.key(), made);
                 made.setLong(start, row.start());
                 made.setLong(start + 1, row.end());
-                measures.read(row, made, start + 2);
+                measures.read(row, made, start + 2, name);
                 return made;
             }
 

@@ -9,7 +9,6 @@ import io.weir.sql.internal.plan.Catalog;
 import io.weir.sql.internal.plan.Node;
 import io.weir.sql.internal.plan.Result;
 import io.weir.sql.internal.syntax.Syntax;
-import io.weir.sql.type.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,7 +109,7 @@ public final class Binder {
         }
         List<Expr.Field> fields = IntStream.range(0, table.types().size())
                 .mapToObj(i -> new Expr.Field(
-                        table.schema().names().get(i), table.types().get(i)))
+                        table.schema().names().get(i), table.types().get(i), table.isUntyped(i)))
                 .toList();
         return new Relation(
                 new Node.Scan(table, fields),
@@ -174,10 +173,11 @@ public final class Binder {
         }
         List<Column> columns = new ArrayList<>();
         for (Column first : parts.get(0).columns()) {
-            SqlType type = Casts.common(parts.stream()
+            List<Expr> each = parts.stream()
                     .map(part -> part.values().get(columns.size()))
-                    .toList());
-            columns.add(new Column("", first.name(), new Expr.Field(first.name(), type)));
+                    .toList();
+            columns.add(new Column(
+                    "", first.name(), new Expr.Field(first.name(), Casts.common(each), Expr.anyUntyped(each))));
         }
         List<Expr.Field> fields =
                 columns.stream().map(column -> (Expr.Field) column.value()).toList();
@@ -213,12 +213,19 @@ public final class Binder {
 
     private static SqlNode orderOf(SqlOrderBy sorted) {
         checkNoLimit(sorted);
-        SqlNode last = sorted.orderList.get(sorted.orderList.size() - 1);
-        if (sorted.orderList.size() > 1
-                || last.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
-            throw new Problem(last, "a stream can be put in order only of its time, ascending; ORDER BY that alone");
+        if (sorted.orderList.size() > 1) {
+            throw new Problem(
+                    sorted.orderList.get(1),
+                    "rows of the same time cannot be sorted under the cap; keep just the time in ORDER BY, and sort the"
+                            + " finished output if the order of ties matters");
         }
-        return last;
+        SqlNode term = sorted.orderList.get(0);
+        // A time is never null.
+        SqlNode time = term.isA(Set.of(SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST)) ? ((SqlCall) term).operand(0) : term;
+        if (time.getKind() == SqlKind.DESCENDING) {
+            throw new Problem(time, "a stream's latest row is known only at its end; leave out DESC");
+        }
+        return time;
     }
 
     private static void checkNoLimit(SqlOrderBy sorted) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A GROUP BY or DISTINCT as a window: one of its terms says which window, and the others are the key. */
 final class Grouping {
     static final String ADVICE =
-            "group by a window of time too, such as FLOOR(t TO MINUTE), or the window_start of TUMBLE, HOP or SESSION";
+            "group by a window of the table's time too, such as FLOOR(t TO MINUTE), or the window_start of TUMBLE, HOP or SESSION";
 
     private final Node.Window window;
 
@@ -63,7 +63,7 @@ final class Grouping {
         }
         List<Field> fields = new ArrayList<>();
         for (Expr part : key) {
-            Field field = new Field(part.toString(), part.type());
+            Field field = Field.holding(part.toString(), part);
             fields.add(field);
             grouped.put(part, field);
             TimeFunctions.Shifted shifted = TimeFunctions.Shifted.of(part);

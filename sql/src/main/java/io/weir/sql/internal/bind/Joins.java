@@ -113,7 +113,9 @@ final class Joins {
                         new Node.Side(second.node(), sorted.rightKey),
                         type,
                         match,
-                        sorted.range, ofPairs, undoes ? sorted.present(sorted.leftKey) : List.of()),
+                        sorted.range,
+                        ofPairs,
+                        undoes ? sorted.present(sorted.leftKey) : List.of()),
                 Relation.both(first.columns(), second.columns()));
     }
 
@@ -125,7 +127,7 @@ final class Joins {
         for (Column column : side.columns()) {
             Expr value = column.value();
             if (mayBeMissing && !(value instanceof Expr.Field)) {
-                Expr.Field field = fields.computeIfAbsent(value, unused -> new Expr.Field(column.name(), value.type()));
+                Expr.Field field = fields.computeIfAbsent(value, unused -> Expr.Field.holding(column.name(), value));
                 definitions.put(field, value);
                 columns.add(column.with(field));
             } else {

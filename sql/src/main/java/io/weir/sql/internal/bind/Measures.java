@@ -158,7 +158,8 @@ final class Measures {
                 return known.result();
             }
         }
-        Measure measure = new Measure(new Expr.Field(text, type), List.copyOf(arguments), aggregate);
+        Measure measure =
+                new Measure(new Expr.Field(text, type, Expr.anyUntyped(arguments)), List.copyOf(arguments), aggregate);
         measures.add(measure);
         return measure.result();
     }

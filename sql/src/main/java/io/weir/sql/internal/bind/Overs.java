@@ -91,7 +91,7 @@ final class Overs {
     }
 
     private static Expr previous(Node.Range stage, Expr value) {
-        Expr.Field field = new Expr.Field("LAG(" + value + ")", value.type());
+        Expr.Field field = Expr.Field.holding("LAG(" + value + ")", value);
         stage.lags().put(field, value);
         return field;
     }

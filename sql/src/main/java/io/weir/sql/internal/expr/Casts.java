@@ -33,7 +33,10 @@ public final class Casts {
         SqlType common = null;
         for (Expr value : values) {
             SqlType type = value.type();
-            if (value.isNull() || (value instanceof Expr.Constant && type == VARCHAR) || type == common) {
+            if (value.isNull()
+                    || value.isUntyped()
+                    || (value instanceof Expr.Constant && type == VARCHAR)
+                    || type == common) {
                 continue;
             }
             if (common != null && !(isNumber(common) && isNumber(type))) {
@@ -58,14 +61,14 @@ public final class Casts {
     public static Expr expect(Expr value, SqlType type, Clock clock) {
         boolean widens = isNumber(value.type()) && NUMBERS.indexOf(type) > NUMBERS.indexOf(value.type());
         boolean written = value.isNull() || (value instanceof Expr.Constant && value.type() == VARCHAR);
-        if (value.type() != type && !widens && !written) {
+        if (value.type() != type && !widens && !written && !value.isUntyped()) {
             throw new Problem("a " + type + " is needed here, and " + value + " is a " + value.type());
         }
         return cast(value, type, clock);
     }
 
     public static Expr cast(Expr value, SqlType to, Clock clock) {
-        if (value.type() == to) {
+        if (value.type() == to || value.isUntyped()) {
             return value;
         }
         if (value.isNull()) {

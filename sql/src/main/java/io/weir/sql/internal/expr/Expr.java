@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A typed expression. Immutable, and equal to another that works out the same thing in the same way. */
 public sealed interface Expr {
+    /** The type of all that {@linkplain #isUntyped has none yet}. */
+    SqlType STAND_IN = SqlType.BIGINT;
+
     SqlType type();
 
     /** {@return itself and all its parts} */
@@ -37,8 +40,17 @@ public sealed interface Expr {
         return this instanceof Call call && call.name.equals(function) ? call.arguments : List.of();
     }
 
+    /** {@return whether it uses a column whose type is not known yet} It can then be checked, but not run. */
+    default boolean isUntyped() {
+        return false;
+    }
+
     default boolean isNull() {
         return this instanceof Constant constant && constant.value() == null;
+    }
+
+    static boolean anyUntyped(List<Expr> all) {
+        return all.stream().anyMatch(Expr::isUntyped);
     }
 
     static Set<Field> fieldsOf(List<? extends Expr> all) {
@@ -63,10 +75,26 @@ public sealed interface Expr {
     final class Field implements Expr {
         private final String name;
         private final SqlType type;
+        private final boolean untyped;
 
         public Field(String name, SqlType type) {
+            this(name, type, false);
+        }
+
+        public Field(String name, SqlType type, boolean untyped) {
             this.name = name;
-            this.type = type;
+            this.type = untyped ? STAND_IN : type;
+            this.untyped = untyped;
+        }
+
+        /** {@return a field that holds a value} */
+        public static Field holding(String name, Expr value) {
+            return new Field(name, value.type(), value.isUntyped());
+        }
+
+        @Override
+        public boolean isUntyped() {
+            return untyped;
         }
 
         @Override
@@ -150,10 +178,12 @@ public sealed interface Expr {
         private final Kernel kernel;
         private final int size;
         private final int hash;
+        private final boolean untyped;
 
         Call(String name, SqlType type, List<Expr> arguments, Kernel kernel, boolean strict) {
             this.name = name;
-            this.type = type;
+            untyped = anyUntyped(arguments);
+            this.type = untyped ? STAND_IN : type;
             this.arguments = List.copyOf(arguments);
             this.kernel = kernel;
             this.strict = strict;
@@ -174,6 +204,11 @@ public sealed interface Expr {
 
         public List<Expr> arguments() {
             return arguments;
+        }
+
+        @Override
+        public boolean isUntyped() {
+            return untyped;
         }
 
         public Kernel kernel() {

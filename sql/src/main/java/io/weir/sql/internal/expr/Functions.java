@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Every operator and function of one row that a query may use. Each depends on its arguments alone. */
 public final class Functions {
@@ -11,8 +12,12 @@ public final class Functions {
 
     private static final Functions ALL = new Functions();
 
+    /** These take values of any one type, and so those of none too. */
+    private static final Set<String> LOGIC;
+
     static {
         Logic.define(ALL);
+        LOGIC = Set.copyOf(ALL.byName.keySet());
         Numbers.define(ALL);
         Texts.define(ALL);
         TimeFunctions.define(ALL);
@@ -47,6 +52,11 @@ public final class Functions {
             throw unknown(name);
         }
         checkCount(name, arguments.size(), entry.least, entry.most);
+        if (Expr.anyUntyped(arguments) && !LOGIC.contains(name)) {
+            return Expr.lazy(name, Expr.STAND_IN, arguments, (out, in) -> {
+                throw new IllegalStateException(name + " was bound with no types");
+            });
+        }
         return entry.maker.make(arguments, clock);
     }
 

@@ -37,6 +37,11 @@ public final class Problem extends RuntimeException {
         }
     }
 
+    /** {@return the reason, after its line and column} */
+    public String placed() {
+        return "line " + line() + ", column " + column() + ": " + getMessage();
+    }
+
     public int line() {
         return Math.max(line, 1);
     }

@@ -16,14 +16,31 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
     private final Map<String, Entry> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** One table. */
-    public record Entry(String name, Schema schema, String time, List<SqlType> types) {
+    /**
+     * One table.
+     *
+     * @param typed false if only the time's type is known, and the others are stand-ins
+     */
+    public record Entry(String name, Schema schema, String time, List<SqlType> types, boolean typed) {
+        public boolean isUntyped(int column) {
+            return !typed && column != schema.indexOf(time);
+        }
+
         public String describe() {
             return name + "(" + String.join(", ", schema.names()) + ")";
         }
     }
 
     public void add(String name, Schema schema, String time, Map<String, SqlType> declared) {
+        add(name, schema, time, declared, true);
+    }
+
+    /** Adds a table of which only the names are known. */
+    public void addUntyped(String name, Collection<String> columns, String time) {
+        add(name, Schema.empty().withLong(columns.toArray(String[]::new)), time, Map.of(), false);
+    }
+
+    private void add(String name, Schema schema, String time, Map<String, SqlType> declared, boolean typed) {
         schema.longColumn(time);
         declared.keySet().forEach(schema::indexOf);
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -46,7 +63,7 @@ public final class Catalog {
             }
             types.add(type);
         }
-        if (tables.putIfAbsent(name, new Entry(name, schema, time, List.copyOf(types))) != null) {
+        if (tables.putIfAbsent(name, new Entry(name, schema, time, List.copyOf(types), typed)) != null) {
             throw new IllegalArgumentException("two tables are named " + name);
         }
     }

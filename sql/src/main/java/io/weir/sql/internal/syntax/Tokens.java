@@ -18,7 +18,7 @@ import org.apache.calcite.sql.parser.babel.TokenMgrError;
 
 /**
  * Calcite's tokens, respelt where DuckDB's users write something that its grammar lacks: a column called {@code time},
- * {@code INTERVAL '250 ms'}, {@code ==}, {@code GROUP BY ALL}, and an as-of join whose inequality is in {@code ON}.
+ * {@code INTERVAL '250 ms'}, {@code ==}, a comma before {@code FROM}, {@code GROUP BY ALL}, and an as-of join whose inequality is in {@code ON}.
  * Every token keeps its place in the text.
  */
 final class Tokens extends SqlBabelParserImplTokenManager {
@@ -41,6 +41,7 @@ final class Tokens extends SqlBabelParserImplTokenManager {
     Tokens(String sql) {
         super(new Characters(sql), DQID);
         read();
+        ForeignForms.refuse(tokens);
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
             if (USUAL_NAMES.contains(token.kind)
@@ -55,6 +56,9 @@ final class Tokens extends SqlBabelParserImplTokenManager {
             } else if (token.kind == ASOF) {
                 completeAsOf(i);
             } else if (token.kind == EQ && kind(i + 1) == EQ) {
+                tokens.remove(i + 1);
+            }
+            if (kind(i + 1) == COMMA && kind(i + 2) == FROM) {
                 tokens.remove(i + 1);
             }
         }

@@ -6,6 +6,8 @@ import io.weir.sql.internal.plan.Catalog;
 import io.weir.sql.type.SqlType;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.calcite.config.CalciteConnectionConfigImpl;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -30,9 +32,23 @@ import org.jspecify.annotations.Nullable;
  * Calcite's, so it sees {@link StandIns} for functions, and their arguments are checked when they are bound.
  */
 public final class Validation {
+    private static final String NO_SUCH_TABLE = "Object ";
+
     private Validation() {}
 
     public static void check(SqlNode query, Catalog catalog, List<Expr> parameters) {
+        // A column with no type may turn out to be a condition.
+        boolean typed = catalog.tables().stream().allMatch(Catalog.Entry::typed);
+        check(query, catalog, parameters, reason -> typed || !reason.contains("must be a condition"));
+    }
+
+    /** Checks what does not depend on the columns: the names of functions and tables. */
+    public static void checkWithoutColumns(SqlNode query, Catalog catalog) {
+        check(query, catalog, List.of(), reason -> reason.startsWith(NO_SUCH_TABLE));
+    }
+
+    /** @param counts whether one of Calcite's reasons is a fault, given what is known of the tables */
+    private static void check(SqlNode query, Catalog catalog, List<Expr> parameters, Predicate<String> counts) {
         CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
         catalog.tables().forEach(table -> schema.add(table.name(), new Declared(table)));
         Properties settings = new Properties();
@@ -50,13 +66,15 @@ public final class Validation {
             String reason = String.valueOf(
                     e.getCause() == null ? e.getMessage() : e.getCause().getMessage());
             // Outside SELECT, Calcite does not know that USING makes one column of two. Binding does, and checks again.
-            if (reason.endsWith(" is ambiguous") && mergesColumns(standing)) {
+            if (!counts.test(reason) || (reason.endsWith(" is ambiguous") && mergesColumns(standing))) {
                 return;
             }
             throw new Problem(
                     reason.lines().findFirst().orElse("") + advice(reason, catalog), e.getPosLine(), e.getPosColumn());
         } catch (RuntimeException | AssertionError e) {
-            throw new Problem(query, "this form of query is not supported (" + e + ")");
+            if (counts.test(e.toString())) {
+                throw new Problem(query, "this form of query is not supported (" + e + ")");
+            }
         }
     }
 
@@ -74,7 +92,7 @@ public final class Validation {
     }
 
     private static String advice(String reason, Catalog catalog) {
-        if (reason.startsWith("Object ")) {
+        if (reason.startsWith(NO_SUCH_TABLE)) {
             return "; the tables are "
                     + catalog.tables().stream().map(Catalog.Entry::name).toList();
         } else if (reason.matches("Column .* not found.*")) {
@@ -100,7 +118,10 @@ public final class Validation {
         @Override
         public RelDataType getRowType(RelDataTypeFactory types) {
             return types.createStructType(
-                    table.types().stream().map(type -> typeOf(type, types)).toList(),
+                    IntStream.range(0, table.types().size())
+                            .mapToObj(i -> typeOf(
+                                    table.isUntyped(i) ? null : table.types().get(i), types))
+                            .toList(),
                     table.schema().names());
         }
     }
