@@ -30,10 +30,10 @@ public final class SharedMemory implements AutoCloseable {
     private final List<Shard> shards = new ArrayList<>();
     private final int headroomPages;
 
-    private SharedMemory(ShardLimits limits, Memory memory, int stages) {
+    private SharedMemory(ShardLimits limits, Memory memory, int headroomPages) {
         this.limits = limits;
         this.memory = memory;
-        headroomPages = stages > 1 ? limits.size().capacityPages() / HEADROOM_SHARE : 0;
+        this.headroomPages = headroomPages;
     }
 
     /** Makes something of each partition's memory: all of them, or none. */
@@ -48,7 +48,9 @@ public final class SharedMemory implements AutoCloseable {
         ShardLimits limits =
                 new ShardLimits(capBytes, MemorySize.of(capBytes / partitions, spillBytes, stages), whole.stores());
         return Shards.openAll(
-                limits, partitions, (number, memory) -> user.apply(number, new SharedMemory(limits, memory, stages)));
+                limits,
+                partitions,
+                (number, memory) -> user.apply(number, new SharedMemory(limits, memory, headroomPages(limits.size()))));
     }
 
     /** Builds a second set of stages over a frozen memory. They may only be saved. */
@@ -66,12 +68,19 @@ public final class SharedMemory implements AutoCloseable {
 
     /** Keeps back what one message may need in every stage, since it may pass through all. */
     void reserve() {
-        int messagePages =
-                shards.stream().mapToInt(shard -> shard.reserve().message()).sum();
+        int messagePages = messagePages();
         memory.reserve(Reserve.of(limits.size().capacityPages(), messagePages).pages());
         if (memory.reservedPages() + headroomPages >= limits.size().capacityPages()) {
             throw limits.tooSmallFor(messagePages);
         }
+    }
+
+    int messagePages() {
+        return shards.stream().mapToInt(shard -> shard.reserve().message()).sum();
+    }
+
+    static int headroomPages(MemorySize size) {
+        return size.stages() > 1 ? size.capacityPages() / HEADROOM_SHARE : 0;
     }
 
     /** Whether an input may take a row of this length, if need be after due work in every stage. */

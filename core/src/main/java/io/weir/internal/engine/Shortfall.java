@@ -17,15 +17,15 @@ import java.util.List;
  * Works out the memory that a snapshot needs, once it has been found not to fit. Only loading tells, so it is loaded into
  * small shards that spill to a scratch directory.
  */
-final class Shortfall {
+public final class Shortfall {
     /** A shard with more memory than this lays its state out no more tightly. */
     private static final long TRIAL_BYTES = 5 << 20;
 
     private static final long KIB = 1024;
 
-    /** Loads the snapshot into new shards, and returns the least bytes of pages that the fullest needs. */
+    /** Loads the snapshot into new shards, and returns the bytes of pages that the fullest needs. */
     @FunctionalInterface
-    interface Trial {
+    public interface Trial {
         long fullestShardBytes(long memoryBytes, Spill spill) throws IOException;
     }
 
@@ -37,17 +37,25 @@ final class Shortfall {
     private final int messagePages;
 
     Shortfall(List<Shard> refused, Path scratch, Trial trial) {
+        this(refused.get(0).limits(), refused.size(), refused.get(0).reserve().message(), scratch, trial);
+    }
+
+    public Shortfall(SharedMemory refused, int shards, Path scratch, Trial trial) {
+        this(refused.limits, shards, refused.messagePages(), scratch, trial);
+    }
+
+    private Shortfall(ShardLimits limits, int shards, int messagePages, Path scratch, Trial trial) {
+        this.limits = limits;
+        this.shards = shards;
+        this.messagePages = messagePages;
         this.trial = trial;
         this.scratch = new FileStoreFactory(scratch, Long.MAX_VALUE);
-        shards = refused.size();
-        limits = refused.get(0).limits();
         PageStoreFactory stores = limits.stores();
         spillShare = stores == null ? 0 : stores.limitBytes() / shards;
-        messagePages = refused.get(0).reserve().message();
     }
 
     /** Returns a refusal for lack of room with the amount, and any other as it is. Damage further on in the file is thrown instead. */
-    SnapshotException explain(SnapshotException refusal) {
+    public SnapshotException explain(SnapshotException refusal) {
         if (refusal.problem() != SnapshotException.Problem.NO_ROOM) {
             return refusal;
         }
@@ -78,8 +86,11 @@ final class Shortfall {
         long enough = 2 * (tooFew + stateBytes / KIB + messagePages);
         while (enough - tooFew > 1) {
             long middle = (tooFew + enough) / 2;
-            int capacity = MemorySize.of(middle * KIB, spillShare).capacityPages();
-            if (capacity - Reserve.of(capacity, messagePages).pages() >= stateBytes / PAGE_BYTES) {
+            MemorySize size =
+                    MemorySize.of(middle * KIB, spillShare, limits.size().stages());
+            int capacity = size.capacityPages();
+            if (capacity - Reserve.of(capacity, messagePages).pages() - SharedMemory.headroomPages(size)
+                    >= stateBytes / PAGE_BYTES) {
                 enough = middle;
             } else {
                 tooFew = middle;

@@ -2,12 +2,17 @@ package io.weir.internal.pipeline;
 
 import io.weir.Plan;
 import io.weir.Side;
+import io.weir.SnapshotException;
+import io.weir.Spill;
+import io.weir.internal.engine.Outlets;
+import io.weir.internal.engine.Shortfall;
 import io.weir.internal.engine.StageShard;
 import io.weir.internal.operator.Damage;
 import io.weir.internal.operator.StateSink;
 import io.weir.internal.snapshot.Counts;
 import io.weir.internal.snapshot.Header;
 import io.weir.internal.snapshot.SnapshotReader;
+import io.weir.tuple.Tuple;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -43,15 +48,39 @@ public final class PipelineRestore {
     public static void from(Path file, PipelineDefinition pipeline, boolean mayDiffer, List<PipelineShard> shards) {
         boolean restored = false;
         try {
-            PipelineRestore restore = new PipelineRestore(pipeline.plan(), pipeline.graph(), mayDiffer, shards);
-            restore.end(SnapshotReader.read(file, restore::begin));
+            load(file, pipeline, mayDiffer, shards);
             restored = true;
+        } catch (SnapshotException e) {
+            Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+            Shortfall.Trial trial = (bytes, spill) -> measure(file, pipeline, mayDiffer, bytes, spill, shards.size());
+            throw new Shortfall(shards.get(0).memory, shards.size(), scratch, trial).explain(e);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read the snapshot " + file + ": " + e, e);
         } finally {
             if (!restored) {
                 shards.forEach(PipelineShard::close);
             }
+        }
+    }
+
+    private static void load(Path file, PipelineDefinition pipeline, boolean mayDiffer, List<PipelineShard> shards)
+            throws IOException {
+        PipelineRestore restore = new PipelineRestore(pipeline.plan(), pipeline.graph(), mayDiffer, shards);
+        restore.end(SnapshotReader.read(file, restore::begin));
+    }
+
+    /** It counts the indexes that a stage builds where there is room, since those come before the next stage's needs. */
+    private static long measure(
+            Path file, PipelineDefinition pipeline, boolean mayDiffer, long memoryBytes, Spill spill, int count)
+            throws IOException {
+        Outlets<Tuple> nowhere = Outlets.of(count, shard -> row -> {}, null);
+        List<PipelineShard> trial =
+                PipelineShard.open(pipeline.graph(), memoryBytes, spill, new Mesh(count, waits -> {}), nowhere);
+        try {
+            load(file, pipeline, mayDiffer, trial);
+            return trial.stream().mapToLong(PipelineShard::committedBytes).max().orElseThrow();
+        } finally {
+            trial.forEach(PipelineShard::close);
         }
     }
 
