@@ -50,7 +50,7 @@ public abstract class JoinOperator extends LoggedOperator {
         boolean plain = plan.match() != Match.NEAREST
                 && plan.offsets().isEmpty()
                 && plan.condition().isEmpty();
-        return plain ? new AsOfJoin(workspace, plan, output) : new MarkoutJoin(workspace, plan, output);
+        return plain ? new AsOfJoin(workspace, plan, output) : MarkoutJoin.create(workspace, plan, output);
     }
 
     @Override

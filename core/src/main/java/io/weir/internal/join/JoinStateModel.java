@@ -65,6 +65,10 @@ record JoinStateModel(Join join) implements StateModel {
         }
         double leftStay = wait + Math.max(ahead + greatestOffset, 0) + (double) flow.stall();
         double rightStay = wait + Math.max(-(double) join.lower() - leastOffset, 0);
+        if (shape.timeline(0) != null && join.match() != Match.ALL) {
+            // With no visit by key, a right event stays for the left events of every key.
+            rightStay += Math.max(ahead + leastOffset, 0);
+        }
         if (prevailing) {
             // Each key also keeps the newest right event behind the frontier, and the next until it is cleaned.
             rightStay = Math.min(rightStay, wait + Math.max(-leastOffset, 0) + 2 / flow.ofKey(0.5));

@@ -113,17 +113,16 @@ final class Matcher {
         return events.previousLive(scan) ? Math.max(first, scan.major()) : first;
     }
 
-    /** A due time by which a right event at this time has made older ones needless, or is needless itself. */
+    /** A due time by which a right event at this time has made older ones needless, if it {@link #supersedes} them. */
     long supersedesAfter(long time) {
-        if (!supersedes()) {
-            return back.sealedAfter(time);
-        }
+        
         long reached =
                 match == Match.NEAREST ? Math.max(back.first(time), Times.plus(time, -offset)) : back.first(time);
         return Math.max(time, Math.min(reached, Times.LAST));
     }
 
-    private boolean supersedes() {
+    /** Whether a right event can make older ones needless while they are still in range. */
+boolean supersedes() {
         return match != Match.EARLIEST && test.passesAll();
     }
 

@@ -7,8 +7,7 @@ import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
 
 /**
- * Walks a key's left events once for each offset. An event's state is the number of offsets at which it has had its
- * <em>turn</em>, least first. For each offset the key's record has a time and id that no waiting event is before, which is not saved.
+ * Walks a key's left events once for each offset. For each offset the key's record has a time and id that no waiting event is before, which is not saved.
  */
 final class Turns {
     private final Memory memory;

@@ -12,7 +12,8 @@ public final class Search {
     /** How many of a leaf's entries are at most this pair. */
     public static int rank(long[] words, int first, int count, int stride, long major, long minor) {
         int rank = count;
-        if (count > SHORT_NODE && words[first + (count - 1) * stride] > major) {
+        // Most searches end near the young end, where a scan reads fewer cache lines.
+        if (count > SHORT_NODE && words[first + (count - SHORT_NODE) * stride] > major) {
             rank = bisect(words, first, count, stride, major);
         }
         return stepBack(words, first, rank, stride, major, minor);

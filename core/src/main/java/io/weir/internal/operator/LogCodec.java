@@ -58,7 +58,7 @@ public class LogCodec extends Codec {
     }
 
     @Override
-    public final void event(int input, long time, long id, Bytes content, long pairs) {
+    public void event(int input, long time, long id, Bytes content, long pairs) {
         expect(pairs == 0 || (pairs >= UNMATCHED_OUT && countsPairs(input)));
         long event = add(log(input), time, id, content);
         if (pairs != 0) {
@@ -136,7 +136,7 @@ public class LogCodec extends Codec {
         timeline.forEach(event -> {
             sink.key(keyView.of(timeline.keyOf(event)));
             // One that only waits for the rest of its segment is not saved, but the key that it holds has been counted.
-            if (memory.get(event) >= timeline.doneBefore()) {
+            if (memory.get(event) >= timeline.neededFrom()) {
                 saveEvent(input, event, sink);
             }
         });

@@ -24,8 +24,10 @@ public final class TimedLog extends EventLog {
         timeline = new Timeline(workspace, name, uses);
     }
 
-    @Override
-    public long current() {
+    public Timeline timeline() { return timeline; }
+
+@Override
+public long current() {
         return current;
     }
 

@@ -1,5 +1,6 @@
 package io.weir.internal.range;
 
+import org.jspecify.annotations.Nullable;
 import io.weir.Bytes;
 import io.weir.internal.holistic.HolisticState;
 import io.weir.internal.operator.EventLog;
@@ -9,11 +10,12 @@ import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
 
 /** Saves and loads the logs, and how far each key's rows have gone out. */
-final class RangeCodec extends LogCodec {
-    private final Line line;
+sealed class RangeCodec extends LogCodec permits RollingCodec {
+    private final @Nullable Line line;
     private final HolisticState holistic;
 
-    RangeCodec(Workspace workspace, Line line, HolisticState holistic, EventLog... logs) {
+    /** @param line null if subjects lie by time, and so leave as their rows go out */
+RangeCodec(Workspace workspace, @Nullable Line line, HolisticState holistic, EventLog... logs) {
         super(workspace, logs);
         this.line = line;
         this.holistic = holistic;
@@ -23,7 +25,7 @@ final class RangeCodec extends LogCodec {
     protected void saveOperator(long key, StateSink sink) {
         super.saveOperator(key, sink);
         holistic.save(key, sink);
-        if (line.moves && line.time(key) != Times.START) {
+        if (line != null && line.moves && line.time(key) != Times.START) {
             sink.rowsOut(0, line.time(key));
         }
     }
@@ -35,7 +37,7 @@ final class RangeCodec extends LogCodec {
 
     @Override
     public void rowsOut(int input, long before) {
-        expect(input == 0 && line.moves);
-        line.set(current(), before, Line.LEAST_ID);
+        expect(input == 0 && (line == null || line.moves));
+if (line != null) { line.set(current(), before, Line.LEAST_ID); }
     }
 }

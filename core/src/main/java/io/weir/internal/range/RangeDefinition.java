@@ -66,7 +66,7 @@ public record RangeDefinition(RangePlan plan) implements Definition<RangeRow> {
 
     @Override
     public Operator create(Workspace workspace, Listener<RangeRow> listener) {
-        return new RangeOperator(workspace, plan, new Output<>(listener, workspace.tally()));
+        return RangeOperator.create(workspace, plan, new Output<>(listener, workspace.tally()));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.weir.internal.range;
 
 import io.weir.Bytes;
-import io.weir.Emit;
+import io.weir.Dedup;
 import io.weir.Message;
 import io.weir.RangePlan;
 import io.weir.RangeRow;
@@ -10,124 +10,61 @@ import io.weir.Window;
 import io.weir.internal.join.Reach;
 import io.weir.internal.memory.Audit;
 import io.weir.internal.memory.Cursor;
-import io.weir.internal.operator.Codec;
 import io.weir.internal.operator.EventLog;
-import io.weir.internal.operator.EventRun;
 import io.weir.internal.operator.KeyedLog;
 import io.weir.internal.operator.LoggedOperator;
 import io.weir.internal.operator.Output;
-import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
 import java.util.function.LongUnaryOperator;
 
 /**
  * The window join and the rolling window. A <em>subject</em> is an event that gets a row, and a <em>term</em> one that is
- * aggregated: the left and the right events of a join, and in a rolling window each event is both.
+ * aggregated: the left and the right events of a join, and in a rolling window each event is both. Terms lie by key, and
+ * a subclass keeps the subjects and says when their rows are due.
  *
  * <p>No row is stored, since the terms give it again. An event that is not late touches no sealed subject's row, so a
  * message never meets work that is due but not yet done.
  */
-final class RangeOperator extends LoggedOperator {
-    private final KeyClocks clocks;
-    private final Emit emit;
-    private final int termInput;
-    private final KeyedLog subjects;
-    private final Terms terms;
-    private final Ranges ranges;
-    private final Reach reach;
-    private final Line line;
-    private final RangeRows rows;
-    private final Reviser reviser;
-    private final Cursor subject;
+abstract sealed class RangeOperator extends LoggedOperator permits RangesByKey, RangesByTime {
+    final boolean rolls;
+    final int termInput;
+    final Terms terms;
+    final Ranges ranges;
+    final Reach reach;
+    final RangeRows rows;
     private final Cursor term;
 
-    RangeOperator(Workspace workspace, RangePlan plan, Output<RangeRow> output) {
+    RangeOperator(Workspace workspace, RangePlan plan, KeyedLog termLog, Output<RangeRow> output) {
         super(workspace);
-        clocks = workspace.clocks();
-        emit = plan.emit();
-        termInput = plan instanceof Rolling ? 0 : 1;
-        subjects = newLog(workspace, 0);
+        rolls = plan instanceof Rolling;
+        termInput = rolls ? 0 : 1;
         Window values = RangeDefinition.valuesOf(plan);
-        terms = new Terms(workspace, values, plan.dedup(), termInput == 0 ? subjects : newLog(workspace, 1));
+        terms = new Terms(workspace, values, plan.dedup(), termLog);
         ranges = new Ranges(workspace, plan, terms);
         reach = ranges.reach;
-        line = new Line(workspace, emit);
-        rows = new RangeRows(workspace, values, terms, termInput == 0, output);
-        reviser = new Reviser(memory, terms, ranges, line, rows, subjects.events());
-        subject = subjects.events().newCursor();
-        term = terms.log.events().newCursor();
-        if (emit == Emit.SPECULATIVE) {
-            agenda.watchSoft(termInput);
-        }
+        rows = new RangeRows(workspace, values, terms, rolls, output);
+        term = termLog.events().newCursor();
     }
 
-    private static KeyedLog newLog(Workspace workspace, int input) {
-        return new KeyedLog(
-                workspace, input == 0 ? "left" : "right", workspace.dedup(input), LongUnaryOperator.identity(), 0);
+    static RangeOperator create(Workspace workspace, RangePlan plan, Output<RangeRow> output) {
+        return workspace.allowsTimelines() && RangesByTime.suits(plan)
+                ? new RangesByTime(workspace, plan, output)
+                : new RangesByKey(workspace, plan, output);
     }
 
-    @Override
-    protected EventLog log(int input) {
-        return input == 0 ? subjects : terms.log;
+    static KeyedLog newLog(Workspace workspace, int input, Dedup dedup) {
+        return new KeyedLog(workspace, input == 0 ? "left" : "right", dedup, LongUnaryOperator.identity(), 0);
     }
 
     @Override
-    protected Bytes contentOf(int input, Message message) {
+    protected final Bytes contentOf(int input, Message message) {
         return input == termInput ? terms.contentOf(message) : message.payload();
     }
 
     @Override
-    protected void arrived(long key, int input, long entry) {
-        change(key, input, 0, entry);
-        askForVisits(key, input, memory.get(entry));
-    }
-
-    @Override
-    protected void leaving(long key, int input, long entry) {
-        change(key, input, entry, 0);
-    }
-
-    /** Revises once for both versions of a term, so that a row which the correction leaves as it was stays out. */
-    @Override
-    protected void replace(long key, int input, Message message, Bytes content) {
-        if (input != termInput || emit == Emit.FINAL) {
-            super.replace(key, input, message, content);
-            return;
-        }
-        Cursor cursor = terms.log.cursor();
-        long oldTime = cursor.major();
-        terms.log.add(key, message.time(), message.id(), content);
-        cursor.seek(terms.log.events().root(key), oldTime, message.id());
-        reviser.revise(key, cursor.entry(), terms.lastNamed(key, message.time(), message.id()));
-        terms.log.removeReplaced();
-        askForVisits(key, input, message.time());
-    }
-
-    @Override
-    public boolean settle(long key, long frontier) {
-        long pending = line.moves ? sendDue(key, frontier) : Times.END;
-        long oldestSubject = Math.min(pending, frontier);
-        if (termInput != 0) {
-            subjects.removeBefore(key, Math.min(pending, reach.firstUnsealed(frontier)));
-            long oldest = subjects.floor(key);
-            agenda.sealBy(key, oldest == Times.END ? Times.END : reach.sealedAfter(oldest));
-            oldestSubject = Math.min(oldest, frontier);
-        }
-        long firstNeeded = ranges.firstNeeded(key, oldestSubject, frontier);
-        dropTerms(key, firstNeeded);
-        boolean hasElements = terms.holistic.forgetBefore(key, firstNeeded);
-        boolean retracted = settleRetracted(key, 0, frontier);
-        retracted |= termInput != 0 && settleRetracted(key, termInput, frontier);
-        askToClean(key, frontier);
-        return retracted || hasElements || subjects.hasEvents(key) || terms.log.hasEvents(key);
-    }
-
-    @Override
-    public Codec newCodec(Workspace workspace) {
-        return termInput == 0
-                ? new RangeCodec(workspace, line, terms.holistic, subjects)
-                : new RangeCodec(workspace, line, terms.holistic, subjects, terms.log);
+    public final long progressAt(long frontier) {
+        return reach.firstUnsealed(frontier);
     }
 
     @Override
@@ -137,108 +74,38 @@ final class RangeOperator extends LoggedOperator {
     }
 
     @Override
-    public void restored(long key) {
-        subjects.checkRestored(key);
-        if (termInput != 0) {
+    public final void restored(long key) {
+        log(0).checkRestored(key);
+        if (!rolls) {
             terms.log.checkRestored(key);
         }
         terms.checkRestored(key);
     }
 
-    @Override
-    public long progressAt(long frontier) {
-        return reach.firstUnsealed(frontier);
+    /** Drops the terms that no subject from a time on needs, and returns whether the key has terms or elements left. */
+    final boolean dropTerms(long key, long oldestSubject, long frontier) {
+        long firstNeeded = ranges.firstNeeded(key, oldestSubject, frontier);
+        terms.log.removeBefore(key, firstNeeded);
+        ranges.stacks.forgetBefore(key, terms.log.hasEvents(key) ? firstNeeded : Times.END);
+        return terms.holistic.forgetBefore(key, firstNeeded) || terms.log.hasEvents(key);
     }
 
-    @Override
-    public int insertionsPerMessage() {
-        // The event, its id or retraction, and the key's timers.
-        return (emit == Emit.SPECULATIVE ? 4 : 3) + terms.holistic.insertionsPerMessage();
+    /** Settles each input's retracted events, and returns whether any are left. */
+    final boolean settleRetracted(long key, long frontier) {
+        boolean retracted = settleRetracted(key, 0, frontier);
+        return (!rolls && settleRetracted(key, termInput, frontier)) || retracted;
     }
 
-    @Override
-    public int contentBytes(Message message) {
-        return terms.mostBytes(message);
-    }
-
-    /** Corrects the rows that are out for an event that goes or one that comes. The other is zero. */
-    private void change(long key, int input, long gone, long come) {
-        if (emit == Emit.FINAL) {
-            if (input == termInput) {
-                terms.beginChange(key, gone, come);
-                terms.holistic.commit(key);
-            }
-            return;
-        }
-        long entry = gone != 0 ? gone : come;
-        if (input == termInput) {
-            reviser.revise(key, gone, come);
-        } else if (line.isOut(key, memory.get(entry), memory.get(entry + EventRun.ID))) {
-            ranges.sum(gone != 0 ? -1 : 1, key, memory.get(entry), rows.draft());
-            rows.send(gone != 0 ? -1 : 1, key, entry, 0, rows.draft());
-        }
-    }
-
-    private void askForVisits(long key, int input, long time) {
-        if (input == 0 && line.moves && time >= line.time(key)) {
-            askToSend(key, time);
-            // Timers follow the shared watermarks, and the key's own may be past the subject already.
-            if (emit == Emit.SPECULATIVE && reach.overdueAfter(time) < clocks.soft(key, termInput)) {
-                agenda.resume(key);
-            }
-        } else {
-            agenda.sealBy(key, input == termInput ? ranges.outOfRangeAfter(time) : reach.sealedAfter(time));
-        }
-    }
-
-    private void askToSend(long key, long time) {
-        agenda.sealBy(key, reach.sealedAfter(time));
-        if (emit == Emit.SPECULATIVE) {
-            agenda.guessBy(key, termInput, reach.overdueAfter(time));
-        }
-    }
-
-    /** Sends the rows that are due while the budget remains, and returns the time of the first that is not out. */
-    private long sendDue(long key, long frontier) {
-        EventRun events = subjects.events();
-        long soft = emit == Emit.SPECULATIVE ? clocks.soft(key, termInput) : Times.START;
-        subject.seek(events.root(key), line.time(key), line.id(key));
-        boolean more = events.skipForward(subject);
-        if (line.id(key) != Line.LEAST_ID && !(more && subject.major() == line.time(key))) {
-            line.set(key, line.time(key) + 1, Line.LEAST_ID);
-        }
-        while (more) {
-            long time = subject.major();
-            if (!budget.remains()
-                    || (reach.sealedAfter(time) >= frontier && reach.overdueAfter(time) >= soft)
-                    || !ranges.prepare(key, time)) {
-                askToSend(key, time);
-                return time;
-            }
-            ranges.sum(1, key, time, rows.draft());
-            long id;
-            do {
-                id = subject.minor();
-                rows.send(1, key, subject.entry(), ranges.previous(subject, 0), rows.draft());
-                budget.spend(1);
-                more = events.nextLive(subject);
-            } while (more && subject.major() == time && (subject.minor() == id || budget.remains()));
-            boolean cutShort = more && subject.major() == time;
-            line.set(key, cutShort ? time : time + 1, cutShort ? subject.minor() : Line.LEAST_ID);
-        }
-        return Times.END;
-    }
-
-    private void dropTerms(long key, long before) {
-        terms.log.removeBefore(key, before);
-        ranges.stacks.forgetBefore(key, terms.log.hasEvents(key) ? before : Times.END);
-    }
-
-    /** Terms that are out of range already wait for a subject, which has a visit of its own, or for a later term. */
-    private void askToClean(long key, long frontier) {
+    /**
+     * Asks for a visit to drop terms. Those that are out of range already wait for a subject, which has a visit of its
+     * own, or for a later term.
+     *
+     * @param lag how long a term must stay once no subject that is still to come has it in range
+     */
+    final void askToClean(long key, long frontier, long lag) {
         long root = terms.log.events().root(key);
-        if (agenda.isThrifty() ? term.seek(root, ranges.firstInRange(frontier)) : term.last(root)) {
-            long due = ranges.outOfRangeAfter(term.major());
+        if (agenda.isThrifty() ? term.seek(root, ranges.firstInRange(Times.behind(frontier, lag))) : term.last(root)) {
+            long due = Times.due(ranges.outOfRangeAfter(term.major()), lag);
             if (due >= frontier) {
                 agenda.cleanBy(key, due);
             }

@@ -15,7 +15,7 @@ import io.weir.internal.time.Times;
 /** Works out what a subject's row shows: the state of its range, and its previous event. */
 final class Ranges {
     final Reach reach;
-    final TwoStacks stacks;
+    final Stacks stacks;
 
     /** Where the subjects lie that have a term in range. */
     private final Reach back;
@@ -34,7 +34,7 @@ final class Ranges {
         memory = workspace.memory();
         reach = Reach.between(plan.lower(), plan.upper());
         back = reach.mirrored();
-        stacks = new TwoStacks(workspace, terms, plan.emit() == Emit.FINAL);
+        stacks = plan.emit() == Emit.FINAL ? new SlidingStacks(workspace, terms) : new TwoStacks(workspace, terms);
         prevailing = plan instanceof WindowJoin && keepsLast(plan);
         showsPrevious = plan instanceof Rolling && keepsLast(plan);
         aggregates = !plan.aggregates().isEmpty();

@@ -1,5 +1,6 @@
 package io.weir.internal.range;
 
+import io.weir.internal.operator.Room;
 import io.weir.Bytes;
 import io.weir.Dedup;
 import io.weir.Message;
@@ -28,14 +29,17 @@ final class Terms {
     final Aggregation aggregation;
     final HolisticState holistic;
 
-    private final Memory memory;
+    private static final Bytes NOTHING = new Message().payload();
+
+private final Memory memory;
     private final Cells cells;
     private final EventRun events;
     private final Cursor scan;
     private final Content content;
     private final StoredEvents stored;
     private final CellBytes bytes;
-    private long hidden;
+    private final Message loaded = new Message();
+private long hidden;
     private long alsoHidden;
 
     Terms(Workspace workspace, Window values, Dedup dedup, KeyedLog log) {
@@ -59,6 +63,19 @@ final class Terms {
         return content.mostBytes(message) + holistic.contentBytes(message);
     }
 
+int mostValueBytes(Message message) { return content.mostBytes(message) - message.payload().length(); }
+
+/** Stores an event without its payload, which it takes from the message, and returns its entry. */
+long addValues(long key, Message event) { return log.add(key, event.time(), event.id(), content.of(event.payload(NOTHING))); }
+
+/** As {@link #addValues}, for an event of a snapshot. */
+void load(long key, long time, long id, Bytes whole) {
+check(whole);
+content.decode(whole, loaded);
+Room.require(memory, content.of(loaded.payload(NOTHING)));
+addValues(key, loaded.time(time).id(id));
+}
+
     /** Hides up to two entries, until the next call. Zero is none. */
     void hide(long entry, long other) {
         hidden = entry;
@@ -79,6 +96,9 @@ final class Terms {
         }
     }
 
+/** Makes a whole change that no row that is out can see. */
+void change(long key, long gone, long come) { beginChange(key, gone, come); holistic.commit(key); }
+
     /** Returns an entry as a message, until the next is read or added. */
     Message read(long key, long entry) {
         return stored.read(key, entry);
@@ -90,7 +110,7 @@ final class Terms {
     }
 
     /** Adds the events from one time to before another, and returns whether that took at most so many entries. */
-    boolean addRange(long key, long from, long end, int most, long[] state) {
+    boolean addRange(long key, long from, long end, long most, long[] state) {
         for (boolean more = scan.seek(events.root(key), from); more && scan.major() < end; more = scan.next()) {
             if (most-- == 0) {
                 return false;
@@ -140,13 +160,9 @@ final class Terms {
                 && cells.holds(memory.get(entry + EventRun.CONTENT), bytes.wrap(memory.get(other + EventRun.CONTENT)));
     }
 
-    void checkRestored(long key) {
-        for (long event = log.firstIn(key, Times.START, Times.END); event != 0; event = log.nextIn()) {
-            Damage.unless(
-                    content.canDecode(bytes.wrap(memory.get(event + EventRun.CONTENT))),
-                    "an event does not suit its plan");
-        }
-    }
+void checkRestored(long key) { for (long event = log.firstIn(key, Times.START, Times.END); event != 0; event = log.nextIn()) { check(bytes.wrap(memory.get(event + EventRun.CONTENT))); } }
+
+private void check(Bytes whole) { Damage.unless(content.canDecode(whole), "an event does not suit its plan"); }
 
     private long stepBack() {
         while (scan.previous()) {

@@ -1,65 +1,35 @@
 package io.weir.internal.range;
 
 import io.weir.internal.aggregate.Aggregation;
-import io.weir.internal.memory.Cursor;
-import io.weir.internal.memory.Memory;
 import io.weir.internal.state.KeyLayout;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
 import io.weir.internal.window.StateRun;
 
 /**
- * Sums up a range of a key's {@link Terms} in a constant number of steps, on average over ranges that move forward, and
- * with no inverse. Each key has a <em>pivot</em> and two stacks of states, with a state every few events.
+ * Stacks for ranges in any order, over terms that may change.
  *
  * <pre>
- *   suffixes   [m, pivot)   for times m before it, under ~m so that the stack grows at its end
+ *   suffixes   [m, pivot)   for times m before the pivot
  *   prefixes   [pivot, m)   for times m after it
  * </pre>
  *
- * A range around the pivot is a suffix, a prefix and a few events at each end. Any other range moves the pivot and empties
- * the stacks. They only save work: a snapshot does not hold them, and a state that finds no room is left out.
+ * A range that is not around the pivot moves it, and empties the stacks.
  */
-final class TwoStacks {
+final class TwoStacks extends Stacks {
     /** A range with no more events is added up one by one, so a quiet key has no stacks. */
     static final int FEW_EVENTS = 12;
 
-    private static final int LEAST_SPACING = 4;
-
-    /** More than adding one entry to the tallest run can take. */
-    private static final int PAGES_PER_ENTRY = 12;
-
-    private final Memory memory;
-    private final Terms terms;
-    private final Aggregation aggregation;
-    private final Cursor scan;
-    private final StateRun suffixes;
     private final StateRun prefixes;
     private final int pivotField;
-    private final int spacing;
-    private final boolean inOrder;
-    private final long[] part;
 
-    /** @param inOrder whether ranges only move forward, over events that no longer change */
-    TwoStacks(Workspace workspace, Terms terms, boolean inOrder) {
-        this.terms = terms;
-        this.inOrder = inOrder;
-        memory = workspace.memory();
-        aggregation = terms.aggregation;
-        scan = terms.log.events().newCursor();
-        suffixes = new StateRun(workspace, "suffixes", aggregation.words(), KeyLayout.Kind.INDEX_RUN, 0);
+    TwoStacks(Workspace workspace, Terms terms) {
+        super(workspace, terms);
         prefixes = new StateRun(workspace, "prefixes", aggregation.words(), KeyLayout.Kind.INDEX_RUN, 0);
         pivotField = workspace.layout().addWord("pivot", Times.START);
-        spacing = spacing(aggregation.words());
-        part = aggregation.newState();
     }
 
-    /** The events from one state to the next. Wide states lie further apart, to bound their share of the memory. */
-    static int spacing(int words) {
-        return Math.max(LEAST_SPACING, words / LEAST_SPACING);
-    }
-
-    /** Makes a state that of the events from one time to before another. */
+    @Override
     void sum(long key, long from, long end, long[] state) {
         long pivot = memory.get(key + pivotField);
         Aggregation.clear(state);
@@ -69,9 +39,8 @@ final class TwoStacks {
             }
             Aggregation.clear(state);
             clear(key);
-            // In the middle, it is out of the way of stragglers at one end and of the ranges that they need at the
-            // other.
-            pivot = inOrder ? end : (from >> 1) + (end >> 1) + (from & 1);
+            // The middle is out of the way of stragglers at one end, and of the ranges that they need at the other.
+            pivot = (from >> 1) + (end >> 1) + (from & 1);
             memory.set(key + pivotField, pivot);
         }
         sumSuffix(key, from, pivot, state);
@@ -79,7 +48,7 @@ final class TwoStacks {
         aggregation.merge(state, part);
     }
 
-    /** Drops the states that an event at this time is in, or belongs in. */
+    @Override
     void invalidate(long key, long time) {
         if (time < memory.get(key + pivotField)) {
             popAfter(suffixes, key, ~time - 1);
@@ -88,7 +57,7 @@ final class TwoStacks {
         }
     }
 
-    /** Drops what only ranges that start before a time could use. */
+    @Override
     void forgetBefore(long key, long time) {
         if (time > memory.get(key + pivotField) || time == Times.END) {
             clear(key);
@@ -152,9 +121,7 @@ final class TwoStacks {
             addCurrent(key);
             more = scan.next();
             if (++entries >= spacing && !(more && scan.major() == time) && hasRoom()) {
-                if (inOrder) {
-                    popAfter(prefixes, key, Times.START);
-                }
+
                 prefixes.insert(key, time + 1, 0, part);
                 entries = 0;
             }
@@ -164,16 +131,6 @@ final class TwoStacks {
     private void addCurrent(long key) {
         if (terms.counts(scan.entry())) {
             terms.add(key, scan.entry(), part);
-        }
-    }
-
-    private boolean hasRoom() {
-        return memory.hasRoom(suffixes.entriesPerState() * PAGES_PER_ENTRY);
-    }
-
-    private static void popAfter(StateRun stack, long key, long bound) {
-        while (!stack.isEmpty(key) && stack.last(key) && stack.time() > bound) {
-            stack.remove(key);
         }
     }
 }

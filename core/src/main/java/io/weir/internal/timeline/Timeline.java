@@ -54,7 +54,10 @@ public final class Timeline {
     /** Every event before this has been taken, or is no longer needed. */
     private long doneBefore = Times.START;
 
-    private boolean indexHasGarbage;
+    /** How long a segment stays once its newest event has had its turn. */
+private long linger;
+
+private boolean indexHasGarbage;
 
     /** The segment that takes the events of a snapshot. */
     private long loading;
@@ -190,6 +193,32 @@ public final class Timeline {
         letGo(event);
     }
 
+/**
+ * As {@link #takeOldest}, but the event stays until it is {@linkplain #release released}, which must be before the
+ * timeline is asked about a time more than its {@linkplain #setLinger linger} later.
+ *
+ * @param previous the event that was passed last, or zero if that has been released
+ */
+public void passOldest(long previous) {
+EventHeap order = Objects.requireNonNull(heap);
+long event = order.top();
+order.pop();
+headers.setChild(event, 0);
+if (previous != 0) { headers.setChild(previous, event); }
+}
+
+/** The event that was passed after this one, or zero. */
+public long nextPassed(long event) { return headers.child(event); }
+
+/** Takes an event that was passed. Its key may be forgotten. */
+public void release(long event) { letGo(event); }
+
+/** Declares, before any event is added, for how long events may be {@linkplain #passOldest passed}. */
+public void setLinger(long span) { linger = span; }
+
+/** No event before this is still needed. */
+public long neededFrom() { return Times.behind(doneBefore, linger); }
+
     /** Frees the segments whose events are all before a time, and all taken if they are to be, while the budget remains. */
     public void freeBefore(long time) {
         workBefore(time);
@@ -280,7 +309,7 @@ public final class Timeline {
     private long dueOf(long segment) {
         return heap != null && segments.leastUnsorted(segment) != Times.END
                 ? segments.leastUnsorted(segment) - 1
-                : Math.min(segments.greatest(segment) | lineMask, Times.LAST);
+                : Times.due(segments.greatest(segment) | lineMask, linger);
     }
 
     private void workOn(long segment) {

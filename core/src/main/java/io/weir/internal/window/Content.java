@@ -101,7 +101,7 @@ public final class Content implements Bytes {
     }
 
     /** Gives a message the values and the payload of some stored content, which it goes on referring to. */
-    void decode(Bytes stored, Message message) {
+    public void decode(Bytes stored, Message message) {
         long absent = stored.length() > valueBytes ? stored.getLong(valueBytes) : 0;
         int rest = Math.min(stored.length(), valueBytes + Long.BYTES);
         int offset = 0;

@@ -57,7 +57,7 @@ public final class StateRun {
         return cursor.major();
     }
 
-    long id() {
+    public long id() {
         return cursor.minor();
     }
 
@@ -138,7 +138,7 @@ public final class StateRun {
         }
     }
 
-    void store(long key, long[] state) {
+    public void store(long key, long[] state) {
         write(cursor.entry() + headStart, state, 0, headWords);
         for (int word = headWords; word < words; word += MOST_WORDS) {
             write(restEntry(key, word), state, word, Math.min(MOST_WORDS, words - word));
