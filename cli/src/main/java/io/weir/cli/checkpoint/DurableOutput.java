@@ -66,7 +66,9 @@ final class DurableOutput extends OutputStream {
         }
         try (InputStream in = Files.newInputStream(part)) {
             // An earlier release wrote plain text under any name but .gz.
-            packed = Compression.ofMagic(new String(in.readNBytes(4), StandardCharsets.ISO_8859_1)) != null;
+            packed =
+                    Compression.ofMagic(new String(in.readNBytes(Compression.MAGIC_BYTES), StandardCharsets.ISO_8859_1))
+                            != null;
         }
         file = SyncedFile.resume(part, start);
         return true;

@@ -18,17 +18,22 @@ final class Peeking extends PushbackInputStream {
 
     /** {@return the first four bytes, as one character each} */
     String magic() throws IOException {
+        return start(MAGIC_BYTES);
+    }
+
+    /** {@return so many first bytes}, or fewer if they hold a line of text. */
+    String start(int bytes) throws IOException {
         byte[] start = new byte[buf.length];
         int length = 0;
         String first = "";
         // A whole line of plain text is no mark of any format, and a live input may send nothing more for long.
-        while (length < MAGIC_BYTES && !first.matches("[ -~]+\r?\n.?")) {
+        while (length < bytes && !first.matches("(?s)[ -~\t]+\r?\n.*")) {
             int count = read(start, length, start.length - length);
             if (count < 0) {
                 break;
             }
             length += count;
-            first = new String(start, 0, Math.min(length, MAGIC_BYTES), ISO_8859_1);
+            first = new String(start, 0, Math.min(length, bytes), ISO_8859_1);
         }
         unread(start, 0, length);
         return first;

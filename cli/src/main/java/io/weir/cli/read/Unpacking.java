@@ -15,7 +15,11 @@ public final class Unpacking {
     public static InputStream open(InputStream packed, Path path) throws IOException {
         Peeking stream = new Peeking(packed, Peeking.BLOCK_BYTES);
         try {
+            // A live input is kept waiting for more bytes only if its first ones are a mark.
             Compression compression = Compression.ofMagic(stream.magic());
+            if (compression == Compression.BZIP2) {
+                compression = Compression.ofMagic(stream.start(Compression.MAGIC_BYTES));
+            }
             boolean isFile = !path.toString().equals("-") && Files.isRegularFile(path);
             return compression == null ? stream : Decompressed.open(compression, stream, isFile ? path : null);
         } catch (IOException e) {

@@ -75,6 +75,14 @@ class CompressionTest extends InFolder {
         assertRefused(onFiles("reorder @ --time t", file("a", concat(gzip(ROWS), second))), "gzip data is damaged");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"BZh1,t\n", "BZh91A,t,another name\r\n", "BZh2\tt\n"})
+    void textThatStartsLikeBzip2IsText(String header) throws IOException {
+        String text = header + "a,1\n".repeat(9);
+        assertEquals(text, unpack(text.getBytes(UTF_8), folder.resolve("in")));
+        assertEquals(header, unpack(header.getBytes(UTF_8), Path.of("-")));
+    }
+
     @Test
     void aZipThatWasWrittenToAPipeIsRead() throws IOException {
         byte[] zip = HexFormat.of().parseHex(STREAMED_ZIP);
