@@ -26,12 +26,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import org.agrona.concurrent.SleepingIdleStrategy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags for memory, spill and shards, as a picocli mixin. None of them changes a result. */
 public final class EngineOptions {
     private static final long DEFAULT_MEMORY_BYTES = 256L << 20;
+    private static final long NAP_NS = 500_000;
 
     @Option(
             names = "--memory",
@@ -70,6 +72,7 @@ public final class EngineOptions {
 
     private final List<Tap> taps = new ArrayList<>();
     private boolean spillIsCertain;
+    private boolean inBatches;
     private @Nullable Path snapshot;
     private @Nullable StandIn standIn;
 
@@ -91,6 +94,14 @@ public final class EngineOptions {
     public void capAt(long capBytes) {
         memoryBytes = capBytes;
         spillIsCertain = true;
+    }
+
+    /**
+     * Says whether nobody waits for any one row. A shard that has caught up then sleeps, which leaves its core to the
+     * compiler and keeps it off the slots that are being written.
+     */
+    public void workInBatches(boolean batches) {
+        inBatches = batches;
     }
 
     /** Has the engine start from a snapshot, or with null from nothing. */
@@ -130,10 +141,7 @@ public final class EngineOptions {
         try {
             return shards == 0
                     ? configure(LocalEngine.builder(plan), console).start(listeners.apply(0))
-                    : configure(RingEngine.builder(plan), console)
-                            .shards(shards)
-                            .singleProducer()
-                            .start(listeners);
+                    : configure(ring(plan), console).start(listeners);
         } catch (IllegalArgumentException e) {
             throw Failure.usage("the engine cannot start: " + e.getMessage());
         }
@@ -160,6 +168,11 @@ public final class EngineOptions {
                 return !noSpill;
             }
         };
+    }
+
+    private <R extends Row> RingEngine.Builder<R> ring(Plan<R> plan) {
+        RingEngine.Builder<R> ring = RingEngine.builder(plan).shards(shards).singleProducer();
+        return inBatches ? ring.idleStrategy(() -> new SleepingIdleStrategy(NAP_NS)) : ring;
     }
 
     private <B extends EngineBuilder<B>> B configure(B builder, Console console) {

@@ -76,7 +76,11 @@ final class Execution<R extends Row> implements AutoCloseable {
             throws IOException, InterruptedException {
         OutputOptions flags = options.output;
         flags.checkApartFrom(files, patch == null ? List.of() : patch.paths(), options.monitor.manifest());
-        shape.settle(header, patch != null, options.checkpoint.isGiven());
+        shape.settle(
+                header,
+                patch != null,
+                options.checkpoint.isGiven(),
+                console.stop().isRequested());
         if (flags.isParquet() && OutputFile.isStandardOutput(flags.output) && console.isOutputTerminal()) {
             throw Failure.usage("Parquet is not for a terminal; give -o FILE");
         }
@@ -95,6 +99,8 @@ final class Execution<R extends Row> implements AutoCloseable {
         }
         Path snapshot = checkpoints == null ? null : checkpoints.snapshot();
         options.engine.restoreFrom(snapshot);
+        // The journal waits for the shards every few thousand rows.
+        options.engine.workInBatches(flags.refused == null && inputs.stream().noneMatch(InputFile::isLive));
         OutputFile output = openOutput(flags.output);
         OutputFile rows = patch == null
                 ? shape.open(output, header, options.engine.scratch())

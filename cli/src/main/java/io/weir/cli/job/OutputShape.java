@@ -83,7 +83,7 @@ final class OutputShape implements AutoCloseable {
     }
 
     /** Refuses what cannot be written, before any output is touched. */
-    void settle(List<String> header, boolean patches, boolean checkpoints) {
+    void settle(List<String> header, boolean patches, boolean checkpoints, boolean stopped) {
         if (patches && (flags.isParquet() || !selection.isEmpty())) {
             throw Failure.usage(
                     "--patch compares whole rows as text, so it cannot go with --select or a Parquet output");
@@ -92,10 +92,21 @@ final class OutputShape implements AutoCloseable {
             throw Failure.usage(
                     "--checkpoint cannot add to a Parquet output; write CSV or JSON Lines, and convert that");
         }
+        // A stop before some header leaves no rows to write, and nothing to check the names against.
+        boolean unnamed = stopped
+                && files.stream().anyMatch(file -> file.reader().columns().isEmpty());
         if (selection.isEmpty()) {
-            picks = header.stream()
+            // Parquet must have a column.
+            List<String> names = unnamed && header.isEmpty() && flags.isParquet()
+                    ? List.of(files.get(0).timeName())
+                    : header;
+            picks = names.stream()
                     .map(name -> new OutputSelection.SelectedColumn(name, name))
                     .toList();
+            return;
+        }
+        if (unnamed) {
+            picks = selection.asked();
             return;
         }
         List<String> columns = new ArrayList<>(header);

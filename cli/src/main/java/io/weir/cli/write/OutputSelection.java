@@ -37,6 +37,11 @@ public final class OutputSelection {
         return asked.isEmpty();
     }
 
+    /** {@return the picks as they were typed} */
+    public List<SelectedColumn> asked() {
+        return asked;
+    }
+
     /** {@return what it may want from an input whose columns the output has after a prefix}, without that prefix. */
     public List<String> columnsOf(String prefix) {
         return asked.stream()

@@ -92,6 +92,20 @@ class StopTest extends InFolder {
     }
 
     @Test
+    void stopBeforeTheHeaderLeavesAnOutputWithNoRows() throws Exception {
+        file("r.csv", "t\n1\n");
+        stopAfter("reorder - --time=t -o @out.parquet", "");
+        assertEquals(
+                "t\n",
+                onFiles("reorder @ --time t", folder.resolve("out.parquet")).out());
+        stopAfter("join - @r.csv --time=t --within=1 --select=t=left.t,v -o @out.parquet", "t,");
+        assertEquals(
+                "t,v\n",
+                onFiles("reorder @ --time t", folder.resolve("out.parquet")).out());
+        assertEquals("v\n", stopAfter("reorder - --time=t --select=v", "").out());
+    }
+
+    @Test
     void runsThatAreStoppedAndResumedGiveWhatOneRunGives() throws Exception {
         Random random = new Random(20);
         file(
