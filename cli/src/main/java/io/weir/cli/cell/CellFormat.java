@@ -55,6 +55,18 @@ public enum CellFormat {
         }
     }
 
+    /** {@return whether some text is ASCII that needs no quotes in CSV} */
+    public static boolean isPlainAscii(Slice text) {
+        byte[] bytes = text.bytes();
+        for (int i = text.start(), end = text.end(); i < end; i++) {
+            byte next = bytes[i];
+            if (next <= ',' && (next < 0 || next == ',' || next == '"' || next == '\n' || next == '\r')) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Adds a JSON string. */
     public static void addJson(Slice text, ByteBuilder target) {
         boolean plain = true;

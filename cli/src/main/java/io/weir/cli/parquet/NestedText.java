@@ -29,7 +29,12 @@ final class NestedText {
     /** {@return what the library is to hand the values to} Ask once. */
     Converter newConverter() {
         if (field.shape == Field.Shape.LEAF) {
-            return new ScalarText(field) {
+            return new ScalarText(field, new ByteBuilder()) {
+                @Override
+                void starting() {
+                    text.clear();
+                }
+
                 @Override
                 void taken() {
                     if (unquoted && !isKey) {

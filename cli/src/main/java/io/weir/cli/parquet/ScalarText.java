@@ -7,33 +7,74 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.UUID;
+import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the values of a leaf as text that loses nothing. {@link ScalarWriter} is the reverse. */
 class ScalarText extends PrimitiveConverter {
     private static final int DAY_SECONDS = 86_400;
+    private static final int MOST_KEPT_ENTRIES = 4096;
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-    /** The last value. */
-    final ByteBuilder text = new ByteBuilder();
+    /** Each value is added to this. */
+    final ByteBuilder text;
 
-    /** Whether JSON has no quotes around it. */
+    /** Whether JSON has no quotes around the last one. */
     boolean unquoted;
 
     private final ScalarType type;
-    private final StringBuilder digits = new StringBuilder();
+    private final PrimitiveTypeName physical;
+    private int valueStart;
+    private @Nullable Dictionary dictionary;
+
+    /** The text of the dictionary's first entries, once they have been met. */
+    private byte[][] entries = {};
+
+    private final ByteBuilder lastSecondText = new ByteBuilder();
+    private long lastSecond = Long.MIN_VALUE;
     private long lastDay = Long.MIN_VALUE;
     private String lastDate = "";
 
-    ScalarText(Field leaf) {
+    ScalarText(Field leaf, ByteBuilder text) {
+        this.text = text;
         type = ScalarType.of(leaf.element);
+        physical = leaf.layout().asPrimitiveType().getPrimitiveTypeName();
     }
+
+    /** Is called before each value. */
+    void starting() {}
 
     /** Is called after each value. */
     void taken() {}
+
+    @Override
+    public final boolean hasDictionarySupport() {
+        return true;
+    }
+
+    @Override
+    public final void setDictionary(Dictionary values) {
+        dictionary = values;
+        entries = new byte[Math.min(values.getMaxId() + 1, MOST_KEPT_ENTRIES)][];
+    }
+
+    @Override
+    public final void addValueFromDictionary(int id) {
+        byte[] known = id < entries.length ? entries[id] : null;
+        if (known == null) {
+            addEntry(Objects.requireNonNull(dictionary), id);
+        } else {
+            start().add(known, 0, known.length);
+            taken();
+        }
+    }
 
     @Override
     public final void addBoolean(boolean value) {
@@ -54,9 +95,15 @@ class ScalarText extends PrimitiveConverter {
             case DECIMAL ->
                 text.addAscii(BigDecimal.valueOf(value, type.places()).toPlainString());
             case DATE -> addDate(value);
-            case TIME -> addTime(value);
+            case TIME -> {
+                if (value < 0) {
+                    throw new IllegalArgumentException("a time of day is negative");
+                }
+                addClock(value / type.perSecond());
+                addFraction(value % type.perSecond());
+            }
             case TIMESTAMP -> addTimestamp(0, value);
-            default -> addPadded(value, 0);
+            default -> text.addNumber(value);
         }
         taken();
     }
@@ -93,9 +140,26 @@ class ScalarText extends PrimitiveConverter {
         taken();
     }
 
+    private void addEntry(Dictionary values, int id) {
+        switch (physical) {
+            case BOOLEAN -> addBoolean(values.decodeToBoolean(id));
+            case INT32 -> addInt(values.decodeToInt(id));
+            case INT64 -> addLong(values.decodeToLong(id));
+            case FLOAT -> addFloat(values.decodeToFloat(id));
+            case DOUBLE -> addDouble(values.decodeToDouble(id));
+            default -> addBinary(values.decodeToBinary(id));
+        }
+        // NaN is quoted, unlike the rest of its column.
+        if (id < entries.length && unquoted == type.isUnquoted()) {
+            entries[id] = Arrays.copyOfRange(text.bytes(), valueStart, text.length());
+        }
+    }
+
     private ByteBuilder start() {
         unquoted = type.isUnquoted();
-        return text.clear();
+        starting();
+        valueStart = text.length();
+        return text;
     }
 
     private void addFloating(String shortest, double value) {
@@ -109,11 +173,21 @@ class ScalarText extends PrimitiveConverter {
     }
 
     private void addTimestamp(long day, long units) {
-        long perDay = DAY_SECONDS * type.perSecond();
-        addDate(day + Math.floorDiv(units, perDay));
-        text.add('T');
-        addTime(Math.floorMod(units, perDay));
-        text.addAscii(type.utc() ? "Z" : "");
+        long second = day * DAY_SECONDS + Math.floorDiv(units, type.perSecond());
+        if (second == lastSecond) {
+            text.add(lastSecondText.bytes(), 0, lastSecondText.length());
+        } else {
+            int from = text.length();
+            addDate(Math.floorDiv(second, DAY_SECONDS));
+            text.add('T');
+            addClock(Math.floorMod(second, DAY_SECONDS));
+            lastSecond = second;
+            lastSecondText.clear().add(text.bytes(), from, text.length());
+        }
+        addFraction(Math.floorMod(units, type.perSecond()));
+        if (type.utc()) {
+            text.add('Z');
+        }
     }
 
     private void addDate(long day) {
@@ -124,20 +198,20 @@ class ScalarText extends PrimitiveConverter {
         text.addAscii(lastDate);
     }
 
-    private void addTime(long units) {
-        long second = units / type.perSecond();
-        addPadded(second / 3600, 2).add(':');
-        addPadded(second / 60 % 60, 2).add(':');
-        addPadded(second % 60, 2).add('.');
-        addPadded(units % type.perSecond(), type.places());
+    private void addClock(long second) {
+        addTwoDigits(second / 3600).add(':');
+        addTwoDigits(second / 60 % 60).add(':');
+        addTwoDigits(second % 60);
     }
 
-    private ByteBuilder addPadded(long value, int width) {
-        digits.setLength(0);
-        for (int i = digits.append(value).length(); i < width; i++) {
-            text.add('0');
-        }
-        return text.addAscii(digits);
+    /** A one before the digits keeps their zeros, and then gives its place to the point. */
+    private void addFraction(long units) {
+        int point = text.length();
+        text.addNumber(type.perSecond() + units).bytes()[point] = '.';
+    }
+
+    private ByteBuilder addTwoDigits(long value) {
+        return (value < 10 ? text.add('0') : text).addNumber(value);
     }
 
     private void addEscaped(ByteBuffer bytes) {

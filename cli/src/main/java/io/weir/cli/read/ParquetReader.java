@@ -20,6 +20,7 @@ final class ParquetReader extends RowReader {
     private final ParquetFile file;
     private final ColumnCursor[] cursors;
     private final List<String> names;
+    private final double bytesPerRow;
     private final List<Nested> nested = new ArrayList<>();
     private final Decoding decoding = new Decoding(null);
     private final ByteBuilder written = new ByteBuilder();
@@ -32,6 +33,7 @@ final class ParquetReader extends RowReader {
     private ParquetReader(InputFile input, ParquetFile file) {
         super(input);
         this.file = file;
+        bytesPerRow = (double) input.size() / file.rows();
         cursors = file.columns().toArray(ColumnCursor[]::new);
         names = file.columns().stream().map(cursor -> cursor.field().name()).toList();
     }
@@ -46,7 +48,7 @@ final class ParquetReader extends RowReader {
             return false;
         }
         line++;
-        input().setBytesRead((long) ((double) input().size() * line / file.rows()));
+        input().setBytesRead((long) (bytesPerRow * line + 0.5));
         return true;
     }
 
@@ -95,8 +97,9 @@ final class ParquetReader extends RowReader {
         if (column >= cursors.length) {
             return fieldsOf(nested.get(column - cursors.length)).cell(0, target);
         }
-        cursors[column].moveTo(line - 1);
-        if (!target.set(cursors[column].value()).isAscii() && !decoding.isUtf8(target)) {
+        ColumnCursor cursor = cursors[column].moveTo(line - 1);
+        cursor.value(target);
+        if (!cursor.isPlain() && !target.isAscii() && !decoding.isUtf8(target)) {
             throw bad(names.get(column), "the string is not valid UTF-8");
         }
         return target;
@@ -104,7 +107,9 @@ final class ParquetReader extends RowReader {
 
     @Override
     public CellKind kindOf(int column) {
-        return leftOut.get(column) ? CellKind.NULL : cursors[column].moveTo(line - 1);
+        return leftOut.get(column)
+                ? CellKind.NULL
+                : cursors[column].moveTo(line - 1).kind();
     }
 
     @Override
@@ -117,8 +122,15 @@ final class ParquetReader extends RowReader {
     public Slice text() {
         written.clear();
         for (int i = 0; i < cursors.length; i++) {
-            cursors[i].moveTo(line - 1);
-            CellFormat.addCsv(cursors[i].value(), false, i == 0 ? written : written.add(','));
+            if (i > 0) {
+                written.add(',');
+            }
+            cursors[i].moveTo(line - 1).value(scratch);
+            if (cursors[i].isPlain()) {
+                written.add(scratch);
+            } else {
+                CellFormat.addCsv(scratch, false, written);
+            }
         }
         return written.view(text);
     }
@@ -157,7 +169,11 @@ final class ParquetReader extends RowReader {
 
     @Override
     public boolean isPlainCsv() {
-        return false;
+        boolean plain = leftOut.isEmpty();
+        for (int i = 0; plain && i < cursors.length; i++) {
+            plain = cursors[i].moveTo(line - 1).isPlain();
+        }
+        return plain;
     }
 
     @Override

@@ -188,7 +188,8 @@ final class PartsReader extends RowReader {
 
     @Override
     public boolean isPlainCsv() {
-        return linedUp && reader.isPlainCsv();
+        // To know, a Parquet file would have to decode the columns that are left out.
+        return linedUp && (leftOut.isEmpty() || !(reader instanceof ParquetReader)) && reader.isPlainCsv();
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.weir.cli.text;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.weir.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A reusable array that grows as bytes are added. */
 public final class ByteBuilder {
+    private static final int MOST_LONG_BYTES = 20;
+
     private byte[] bytes = new byte[256];
     private int length;
 
@@ -47,6 +50,12 @@ public final class ByteBuilder {
         for (int i = 0; i < text.length(); i++) {
             add(text.charAt(i));
         }
+        return this;
+    }
+
+    public ByteBuilder addNumber(long value) {
+        reserve(MOST_LONG_BYTES);
+        length = NumberOutput.outputLong(value, bytes, length);
         return this;
     }
 

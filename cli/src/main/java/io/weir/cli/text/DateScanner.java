@@ -17,6 +17,10 @@ final class DateScanner {
         end = text.end();
     }
 
+    int position() {
+        return at;
+    }
+
     boolean atEnd() {
         return at == end;
     }

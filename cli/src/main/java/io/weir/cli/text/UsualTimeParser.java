@@ -29,6 +29,7 @@ public final class UsualTimeParser implements TimeParser {
     private static final int NO_OFFSET = Integer.MIN_VALUE;
 
     private final DateScanner cursor = new DateScanner();
+    private final LastSecond lastSecond = new LastSecond();
     private final LocalZone zone;
     private Slice text = new Slice();
     private Order order = Order.UNKNOWN;
@@ -37,6 +38,8 @@ public final class UsualTimeParser implements TimeParser {
     private boolean hadDate;
     private int nano;
     private boolean sixtieth;
+    private int fractionAt;
+    private int fractionDigits;
     private long lastDate = -1;
     private long lastEpochDay;
 
@@ -46,6 +49,21 @@ public final class UsualTimeParser implements TimeParser {
 
     @Override
     public long parse(Slice value) {
+        long nanos = lastSecond.nanosOf(value);
+        if (nanos != LastSecond.OTHER) {
+            return nanos;
+        }
+        lastSecond.forget();
+        fractionDigits = 0;
+        nanos = parseInFull(value);
+        // A leap second's fraction is squeezed, and the zone must hear of each time that its clocks repeated.
+        if (fractionDigits > 0 && !sixtieth && zone.repeatedNs() == 0) {
+            lastSecond.remember(value, fractionAt, fractionDigits, nanos - nano);
+        }
+        return nanos;
+    }
+
+    private long parseInFull(Slice value) {
         text = value;
         cursor.reset(value);
         int days = cursor.spanDays();
@@ -225,11 +243,15 @@ public final class UsualTimeParser implements TimeParser {
             cursor.skipSpaces();
         }
         require((hasMinute || half >= 0) && (hour < 24 || (hour == 24 && minute + second + nano == 0)));
+        // No other fraction may follow 24:00:00.
+        fractionDigits = hour == 24 ? 0 : fractionDigits;
         return 3600 * hour + 60 * minute + second;
     }
 
     private void fraction() {
+        fractionAt = cursor.position();
         nano = cursor.number(9);
+        fractionDigits = cursor.digits();
         require(cursor.digits() > 0);
         for (int i = cursor.digits(); i < 9; i++) {
             nano *= 10;

@@ -116,6 +116,20 @@ class ParquetTest extends InFolder {
                         .out());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"k>=0", "k<40", "k=3"})
+    void rowsKeepTheirCellsWhicheverAreWanted(String filter) throws SQLException {
+        Path in = parquet("in", """
+        select i t, i % 97 k, case i when 700 then '' when 1400 then 'a,b' when 2500 then 'é' else 's' || i % 5 end s,
+          if(i % 3 = 0, 'nan', '1.5')::double d, if(i % 7 > 0, make_timestamp(i * 250000 - 5000000), null) ts
+        from range(3000) r(i)
+        """, "row_group_size 2048");
+        Path out = folder.resolve("out.parquet");
+        assertEquals(
+                0, onFiles("reorder @ --time t -o @ --where " + filter, in, out).exit());
+        assertEquals(sql("from '" + in + "' where " + filter), sql("from '" + out + "'"));
+    }
+
     @Test
     void textGetsATypeThatHoldsEveryCell() throws SQLException {
         Path in = file("in.csv", """

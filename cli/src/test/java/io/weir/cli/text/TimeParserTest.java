@@ -138,6 +138,41 @@ class TimeParserTest {
     }
 
     @Test
+    void aTimeReadsTheSameWhateverCameBeforeIt() {
+        Random random = new Random(1);
+        ZoneId paris = ZoneId.of("Europe/Paris");
+        LocalZone zone = new LocalZone(paris);
+        TimeParser parser = new UsualTimeParser(zone);
+        for (String sample : List.of(
+                "2024-03-15T14:30:00.000Z",
+                "2016-12-31 23:59:60.00Z",
+                "1969-12-31 24:00:00,0",
+                "2024-10-27 02:30:00.0000000001",
+                "2:30:00.000 PM",
+                "Fri Mar 15 14:30:00.00 +0100 2024")) {
+            for (int i = 0; i < 400; i++) {
+                StringBuilder edited = new StringBuilder(sample);
+                if (i % 2 == 1) {
+                    edited.setCharAt(random.nextInt(sample.length()), "0129 x".charAt(random.nextInt(6)));
+                }
+                Slice text = Slice.of(" ".repeat(i % 3) + edited).trim();
+                LocalZone fresh = new LocalZone(paris);
+                assertEquals(
+                        outcome(new UsualTimeParser(fresh), fresh, text), outcome(parser, zone, text), text::toString);
+            }
+        }
+    }
+
+    private static String outcome(TimeParser parser, LocalZone zone, Slice text) {
+        zone.forgetRepeat();
+        try {
+            return parser.parse(text) + " " + parser.hadDate() + " " + zone.repeatedNs();
+        } catch (BadValue e) {
+            return "refused";
+        }
+    }
+
+    @Test
     void localTimesFollowTheZoneThroughItsClockChanges() {
         ZoneId zone = ZoneId.of("America/New_York");
         LocalZone local = new LocalZone(zone);
