@@ -9,8 +9,14 @@ import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.HexFormat;
 
-/** Buffers JSON Lines without allocating. It writes whole words, of which only the wanted bytes then count. Unless a line is very long, the stream gets only whole ones. */
+/**
+ * Buffers JSON Lines without allocating. Unless a line is very long, the stream gets only whole ones.
+ *
+ * <p>It runs on the sender's thread for every message, where the JDK's {@code StringBuilder} and coders take over twice
+ * as long. So it writes whole words, of which only the wanted bytes then count.
+ */
 final class JsonOutput implements Closeable {
     private static final int BUFFER_BYTES = 128 << 10;
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -63,7 +69,7 @@ final class JsonOutput implements Closeable {
     }
 
     void hexDigit(long lowFourBits) throws IOException {
-        add("0123456789abcdef".charAt((int) lowFourBits & 0xF));
+        add(HexFormat.of().toLowHexDigit((int) lowFourBits));
     }
 
     void field(Literal name, long value) throws IOException {

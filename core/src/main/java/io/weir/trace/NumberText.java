@@ -4,7 +4,7 @@ import io.weir.Values;
 import java.io.IOException;
 
 /**
- * Writes a window's values exactly and without allocating: a long as a number, a decimal as a string of its digits, a double as a string in hexadecimal floating point, and a text as an object.
+ * Writes a window's values exactly and without allocating: a long as a number, a decimal as a string of its digits, a double as a string in hexadecimal floating point, and a text as an object. The JDK formats the wide ones only into new strings.
  */
 final class NumberText {
     private static final int FRACTION_BITS = 52;
