@@ -207,6 +207,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Each shape of concatenation would otherwise generate classes while the tool starts. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
