@@ -10,7 +10,12 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
@@ -19,11 +24,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.OS;
 
 /** What only a process can show: the jar on its own, in a small heap, with real pipes and signals. */
 @Timeout(value = 240, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PackagedToolIT extends InFolder {
+    private int heapMegabytes = 96;
+
     private Process process;
 
     @AfterEach
@@ -71,6 +79,38 @@ class PackagedToolIT extends InFolder {
         }
         assertEquals(0, process.waitFor(), errors());
         assertEquals(1_000_000, count);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "weir.long", matches = "true")
+    void aParquetFileTenTimesTheHeapJoinsUnderSixteenMegabytes() throws Exception {
+        heapMegabytes = 48;
+        int rows = 500_000;
+        Path quotes = folder.resolve("quotes.parquet");
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement sql = duck.createStatement()) {
+            // DuckDB makes each of these groups one page, which must fit a quarter of the heap.
+            sql.execute("copy (select 'k' || i % 1000 k, i t, repeat(md5(i::varchar), 32) v from range(" + rows
+                    + ") r(i)) to '" + quotes + "' (compression uncompressed, row_group_size 4096)");
+        }
+        assertTrue(Files.size(quotes) > 10L * heapMegabytes << 20);
+        write("left.csv", rows / 100, i -> "k" + 100 * i % 1000 + "," + (100 * i + 1) + ",");
+        start("join left.csv quotes.parquet --key k --time t --match latest --lateness 10 --memory 16M");
+        List<String> lines;
+        try (BufferedReader out = process.inputReader(UTF_8)) {
+            lines = out.lines().skip(1).toList();
+        }
+        assertEquals(0, process.waitFor(), errors());
+        assertEquals(rows / 100, lines.size());
+        for (String line : lines) {
+            String[] cells = line.split(",", -1);
+            assertEquals(Long.parseLong(cells[1]) - 1, Long.parseLong(cells[4]));
+            assertEquals(
+                    HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("MD5").digest(cells[4].getBytes(UTF_8)))
+                            .repeat(32),
+                    cells[5]);
+        }
     }
 
     @Test
@@ -136,7 +176,7 @@ class PackagedToolIT extends InFolder {
     private void start(String arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx96m",
+                "-Xmx" + heapMegabytes + "m",
                 "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")),
                 "-jar",
                 Path.of("target/weir.jar").toAbsolutePath().toString()));

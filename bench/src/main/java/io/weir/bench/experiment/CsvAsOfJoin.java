@@ -46,13 +46,15 @@ final class CsvAsOfJoin implements Experiment {
                 workload, events, workload.keyTable()::of, time -> ISO_MILLIS.format(START.plusMillis(time)));
         CsvFiles files = parquet ? csv.toParquet() : csv;
 
+        // The engine takes its whole cap at the start, so a run that minds its memory names one.
+        String flags = "--match latest --lateness 1s" + (parquet ? " --memory 16M" : "");
         section.text("""
                 %s rows in two files, in time order, with %s text keys and ISO times, joined into a CSV file. Times are for
-                the whole process, the better of %d runs. The tool has `--match latest --lateness 1s`; DuckDB runs
+                the whole process, the better of %d runs. The tool has `%s`; DuckDB runs
                 `ASOF LEFT JOIN` through JDBC with every core.
-                """, Figures.count(events), Figures.count(workload.keys()), CsvFiles.RUNS);
+                """, Figures.count(events), Figures.count(workload.keys()), CsvFiles.RUNS, flags);
         MarkdownTable table = new MarkdownTable("contender", "time", "peak RSS");
-        ProcessCost weir = files.measure(lab, "weir join", files.tool("--match=latest", "--lateness=1s"), table);
+        ProcessCost weir = files.measure(lab, "weir join", files.tool(flags.split(" ")), table);
         ProcessCost duckDb = files.measure(lab, "DuckDB, ASOF JOIN", files.duckDb("asof"), table);
         section.table(table);
         section.ratioAtMost("time against DuckDB's", 1, weir.nanos() / duckDb.nanos());
