@@ -103,6 +103,13 @@ final class MessageBytes extends Words implements Key {
     }
 
     @Override
+    public int getInt(int offset) {
+        return array == null
+                ? Key.super.getInt(offset)
+                : (int) ARRAY_INT.get(array, start + Objects.checkFromIndexSize(offset, Integer.BYTES, length));
+    }
+
+    @Override
     public long getLong(int offset) {
         if (offset < 0 || offset > length - Long.BYTES) {
             throw noLongAt(offset);

@@ -61,7 +61,7 @@ final class MessageKey extends PackedKey implements Key {
         if (length < Long.BYTES) {
             first = asciiBefore(text, length);
         } else {
-            first = asciiAt(text, 0);
+            first = Utf8.asciiWord(text, 0);
             second = asciiFrom(text, Long.BYTES, length);
         }
         if ((first | second) < 0 || (length > LEAST_WORDS * Long.BYTES && !setRest(text, length))) {
@@ -95,18 +95,7 @@ final class MessageKey extends PackedKey implements Key {
     private static long asciiFrom(CharSequence text, int at, int length) {
         int start = Math.min(at, length - Long.BYTES);
         int half = (at - start) * Byte.SIZE / 2;
-        return asciiAt(text, start) >> half >> half;
-    }
-
-    private static long asciiAt(CharSequence text, int at) {
-        long word = 0;
-        int all = 0;
-        for (int i = 0; i < Long.BYTES; i++) {
-            char c = text.charAt(at + i);
-            word |= (long) c << (i * Byte.SIZE);
-            all |= c;
-        }
-        return all < 0x80 ? word : NOT_ASCII;
+        return Utf8.asciiWord(text, start) >> half >> half;
     }
 
     private static long asciiBefore(CharSequence text, int end) {

@@ -3,7 +3,7 @@ package io.weir.flink;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.internal.pipeline.InputSpec;
-import io.weir.internal.pipeline.RowBuffer;
+import io.weir.internal.pipeline.TableRow;
 import io.weir.internal.pipeline.TableSink;
 import io.weir.internal.pipeline.Vertex;
 import io.weir.internal.plan.MessageCheck;
@@ -66,7 +66,7 @@ final class PipelineSteps {
             TableSink sink = stepped.step.before(
                     new TableSink() {
                         @Override
-                        public void row(RowBuffer row) {
+                        public void row(TableRow row) {
                             out.send(WireRows.of(row), row.time());
                         }
 
@@ -99,7 +99,7 @@ final class PipelineSteps {
             Collector<O> collector = new ListCollector<>(made);
             return new StepOperator.Work<>(
                     wire -> {
-                        RowBuffer row = rows.read(wire);
+                        TableRow row = rows.read(wire);
                         row.setOutput(output.name);
                         function.flatMap(row, collector);
                         made.forEach(element -> out.send(element, row.time()));

@@ -3,8 +3,8 @@ package io.weir.flink;
 import io.weir.Message;
 import io.weir.Op;
 import io.weir.Row;
-import io.weir.internal.pipeline.RowBuffer;
 import io.weir.internal.pipeline.StageKind;
+import io.weir.internal.pipeline.TableRow;
 import io.weir.internal.pipeline.Vertex;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.function.SerializableSupplier;
@@ -31,7 +31,7 @@ final class StageCoder<R extends Row> implements Encoder<byte[]>, RowFunction<St
     @Override
     public void encode(byte[] wire, Message message) {
         Parts<R> own = parts();
-        RowBuffer row = own.rows().read(wire);
+        TableRow row = own.rows().read(wire);
         message.op(row.diff() > 0 ? Op.INSERT : Op.RETRACT)
                 .time(row.time() + own.shift())
                 .id(row.id());

@@ -8,6 +8,7 @@ import io.weir.Message;
 import io.weir.Reason;
 import io.weir.internal.pipeline.RowBuffer;
 import io.weir.internal.pipeline.RowLayout;
+import io.weir.internal.pipeline.TableRow;
 import io.weir.tuple.Tuple;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -78,7 +79,7 @@ final class WireRows {
     }
 
     /** The row is valid until the next. */
-    RowBuffer read(byte[] wire) {
+    TableRow read(byte[] wire) {
         ByteBuffer head = ByteBuffer.wrap(wire);
         setKey(wire, KEY, wire[KEY_LENGTH] & 0xFF, key);
         row.fill(wire, columnsAt(wire), wire.length - columnsAt(wire));

@@ -10,6 +10,9 @@ public abstract class Words {
     protected static final VarHandle ARRAY_LONG =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    protected static final VarHandle ARRAY_INT =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     /** How many words hold this many bytes. */
     public static int countFor(int bytes) {
         return (bytes + Long.BYTES - 1) >>> 3;

@@ -45,7 +45,7 @@ final class Exchange implements TableSink {
     }
 
     @Override
-    public void row(RowBuffer row) {
+    public void row(TableRow row) {
         int owner = Keys.shardOf(row.key(), outgoing.length);
         if (owner == shard) {
             local.row(row);

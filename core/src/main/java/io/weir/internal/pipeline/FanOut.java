@@ -12,7 +12,7 @@ final class FanOut implements TableSink {
     }
 
     @Override
-    public void row(RowBuffer row) {
+    public void row(TableRow row) {
         for (TableSink sink : sinks) {
             sink.row(row);
         }

@@ -37,16 +37,17 @@ final class Frames {
             return frame.putInt(0, frame.position());
         }
 
-        ByteBuffer of(RowBuffer row) {
-            if (frame.capacity() < MOST_HEAD_BYTES + row.length()) {
-                frame = allocate(2 * (MOST_HEAD_BYTES + row.length()));
+        ByteBuffer of(TableRow row) {
+            RowBuffer flat = row.flat();
+            if (frame.capacity() < MOST_HEAD_BYTES + flat.length()) {
+                frame = allocate(2 * (MOST_HEAD_BYTES + flat.length()));
             }
             Key key = row.key();
             of(row.diff() > 0 ? INSERT : RETRACTION, row.time())
                     .putLong(row.id())
                     .putShort(key.isLong() ? LONG_KEY : (short) key.length());
             key.copyTo(frame.array(), frame.position());
-            frame.position(frame.position() + key.length()).put(row.array(), 0, row.length());
+            frame.position(frame.position() + key.length()).put(flat.array(), 0, flat.length());
             return frame.putInt(0, frame.position());
         }
     }

@@ -21,7 +21,7 @@ public final class JoinStage implements StageKind<JoinRow> {
     private final Join join;
     private final RowLayout left;
     private final RowLayout right;
-    private final RowLayout pair;
+
     private final RowLayout layout;
     private final long shift;
     private final long delay;
@@ -33,7 +33,7 @@ public final class JoinStage implements StageKind<JoinRow> {
         this.join = join;
         this.left = left.layout;
         this.right = right.layout;
-        pair = new RowLayout(Types.joined(left.schema(), name, right.schema()));
+        RowLayout pair = new RowLayout(Types.joined(left.schema(), name, right.schema()));
         layout = join.offsets().isEmpty() ? pair : new RowLayout(Types.joined(pair.schema, name, OFFSET.schema));
         LongSummaryStatistics offsets = (join.offsets().isEmpty() ? List.of(0L) : join.offsets())
                 .stream().mapToLong(Long::longValue).summaryStatistics();
@@ -125,23 +125,22 @@ public final class JoinStage implements StageKind<JoinRow> {
     private final class Reader implements Translator<JoinRow> {
         private final Bytes noLeft = new RowBuffer(left).bytes();
         private final Bytes noRight = new RowBuffer(right).bytes();
-        private final RowBuffer both = new RowBuffer(pair);
+
         private final RowBuffer offset = new RowBuffer(OFFSET);
-        private final RowBuffer marked = new RowBuffer(layout);
+
         private final boolean hasOffsets = !join.offsets().isEmpty();
+        private final RowView made = hasOffsets
+                ? new RowView(layout, left, right, OFFSET).show(2, offset.bytes())
+                : new RowView(layout, left, right);
 
         @Override
-        public RowBuffer read(JoinRow row) {
-            both.concat(
-                    row.hasLeft() ? row.left().payload() : noLeft,
-                    left,
-                    row.hasRight() ? row.right().payload() : noRight);
+        public TableRow read(JoinRow row) {
+            made.show(0, row.hasLeft() ? row.left().payload() : noLeft);
+            made.show(1, row.hasRight() ? row.right().payload() : noRight);
             if (hasOffsets) {
                 offset.setLong(0, row.at() + shift);
-                marked.concat(both, offset);
             }
-            return (hasOffsets ? marked : both)
-                    .head(row.diff(), row.key(), row.time() - (row.hasLeft() ? shift : 0), idOf(row));
+            return made.head(row.diff(), row.key(), row.time() - (row.hasLeft() ? shift : 0), idOf(row));
         }
 
         /** Rows keep the order of their left events, where each has one match. */

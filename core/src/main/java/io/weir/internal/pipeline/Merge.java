@@ -18,7 +18,7 @@ final class Merge {
     TableSink branch(int number) {
         return new TableSink() {
             @Override
-            public void row(RowBuffer row) {
+            public void row(TableRow row) {
                 next.row(row);
             }
 

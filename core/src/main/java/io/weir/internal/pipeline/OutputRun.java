@@ -23,7 +23,7 @@ final class OutputRun implements TableSink {
     }
 
     @Override
-    public void row(RowBuffer row) {
+    public void row(TableRow row) {
         tally.add(row.diff() > 0 ? Count.ROWS : Count.RETRACTIONS, 1);
         row.setOutput(name);
         listener.onRow(row);

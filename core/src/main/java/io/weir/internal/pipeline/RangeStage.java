@@ -1,5 +1,6 @@
 package io.weir.internal.pipeline;
 
+import io.weir.Bytes;
 import io.weir.Event;
 import io.weir.Message;
 import io.weir.Plan;
@@ -25,7 +26,7 @@ public final class RangeStage implements StageKind<RangeRow> {
     private final boolean showsPrevious;
     private final Schema key;
     private final RowLayout own;
-    private final RowLayout events;
+
     private final RowLayout layout;
     private final long shift;
     private final long delay;
@@ -72,7 +73,7 @@ public final class RangeStage implements StageKind<RangeRow> {
         this.showsPrevious = showsPrevious;
         key = subjects.key;
         own = subjects.layout;
-        events = showsPrevious ? new RowLayout(Types.joined(own.schema, name, own.schema)) : own;
+        RowLayout events = showsPrevious ? new RowLayout(Types.joined(own.schema, name, own.schema)) : own;
         layout = new RowLayout(measures.after(events.schema));
         // Key watermarks move with the times.
         shift = asked.keyLateness().isEmpty() ? Shifts.of(asked.upper(), asked.upper(), subjects, terms) : 0;
@@ -137,39 +138,35 @@ public final class RangeStage implements StageKind<RangeRow> {
     }
 
     private final class Reader implements Translator<RangeRow> {
-        private final RowBuffer event = new RowBuffer(own);
-        private final RowBuffer previous = new RowBuffer(own);
-        private final RowBuffer both = new RowBuffer(events);
+        private final Bytes noPrevious = new RowBuffer(own).bytes();
         private final RowBuffer results = new RowBuffer(new RowLayout(measures.after(Schema.empty())));
-        private final RowBuffer made = new RowBuffer(layout);
+        private final RowView made = showsPrevious
+                ? new RowView(layout, own, own, results.layout)
+                : new RowView(layout, own, results.layout);
+
         private final Function<RowBuffer, String> name =
                 row -> "the row" + RowNames.key(key, row.key()) + " at " + RowNames.time(asked, row.time());
 
         @Override
-        public RowBuffer read(RangeRow row) {
+        public TableRow read(RangeRow row) {
             Event subject = row.event();
             long time = row.time() - shift;
-            event.fill(subject.payload());
-            if (row.hasPrevious()) {
-                previous.fill(row.previous().payload());
-            } else {
-                previous.clear();
-            }
+            results.head(row.diff(), row.key(), time, subject.id());
+            measures.read(row, results, 0, name);
+            made.show(0, subject.payload());
             if (showsPrevious) {
-                both.concat(event, previous);
+                made.show(1, row.hasPrevious() ? row.previous().payload() : noPrevious);
             }
-            measures.read(row, results.head(row.diff(), row.key(), time, subject.id()), 0, name);
-            made.concat(showsPrevious ? both : event, results);
-            return made.head(row.diff(), row.key(), time, subject.id());
+            return made.show(showsPrevious ? 2 : 1, results.bytes()).head(row.diff(), row.key(), time, subject.id());
         }
 
         @Override
-        public void write(int input, RowBuffer row, Message message) {
+        public void write(int input, TableRow row, Message message) {
             if (!takesBytes(input)) {
                 measures.write(row, message);
             }
             if (input == 0) {
-                message.payload(row.bytes());
+                row.asPayload(message);
             }
         }
     }

@@ -1,81 +1,43 @@
 package io.weir.internal.pipeline;
 
 import io.weir.Bytes;
-import io.weir.Key;
 import io.weir.Message;
 import io.weir.Op;
-import io.weir.ValueType;
 import io.weir.Values;
-import io.weir.internal.bytes.Digits;
 import io.weir.internal.bytes.Utf8;
 import io.weir.tuple.ColumnType;
 import io.weir.tuple.MutableTuple;
-import io.weir.tuple.Schema;
-import io.weir.tuple.Tuple;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Objects;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A row in an array of its own, as a {@link RowLayout} has it. Its key is only referred to. */
-public final class RowBuffer implements MutableTuple {
+/** A row in an array of its own, as a {@link RowLayout} has it. */
+public final class RowBuffer extends TableRow implements MutableTuple {
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private final RowLayout layout;
     private final @Nullable InputShape input;
     private final RowSlice[] slices;
     private final RowSlice whole = new RowSlice(this);
 
-    /** The row as a message, and a place for a key that it owns. */
-    private final Message message = new Message();
-
     private byte[] array;
     private byte[] scratch = {};
     private int length;
-    private Key key = message.key();
-    private long time;
-    private long id;
-    private int diff = 1;
-    private String output = "";
 
     public RowBuffer(RowLayout layout) {
         this(layout, null);
     }
 
     RowBuffer(RowLayout layout, @Nullable InputShape input) {
-        this.layout = layout;
+        super(layout);
         this.input = input;
         length = layout.fixedBytes;
         array = new byte[length + 64];
         slices = new RowSlice[layout.ends.length];
         Arrays.setAll(slices, unused -> new RowSlice(this));
-    }
-
-    public RowBuffer head(int diff, Key key, long time, long id) {
-        this.diff = diff;
-        this.time = time;
-        this.id = id;
-        // Storing a reference costs a collector's write barrier, and this one seldom changes.
-        if (this.key != key) {
-            this.key = key;
-        }
-        return this;
-    }
-
-    RowBuffer headOf(Tuple row) {
-        return head(row.diff(), row.key(), row.time(), row.id());
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    public void setOutput(String name) {
-        if (output != name) {
-            output = name;
-        }
     }
 
     /** Takes on bytes that are known to be a row's. */
@@ -90,26 +52,29 @@ public final class RowBuffer implements MutableTuple {
         System.arraycopy(bytes, offset, array, 0, count);
     }
 
-    /** Takes on the columns of two rows, which together have this one's types. */
-    void concat(RowBuffer left, RowBuffer right) {
-        concat(left.bytes(), left.layout, right.bytes());
+    /** Takes on the columns of some rows, which together have this one's types. */
+    void concat(RowBuffer[] parts) {
+        int total = 0;
+        for (RowBuffer part : parts) {
+            total += part.length;
+        }
+        resize(total);
+        int fixed = 0;
+        int contents = 0;
+        for (RowBuffer part : parts) {
+            int partFixed = part.layout.fixedBytes;
+            System.arraycopy(part.array, 0, array, fixed, partFixed);
+            System.arraycopy(part.array, partFixed, array, layout.fixedBytes + contents, part.length - partFixed);
+            for (int end : part.layout.ends) {
+                INT.set(array, fixed + end, contents + part.intAt(end));
+            }
+            fixed += partFixed;
+            contents += part.length - partFixed;
+        }
     }
 
-    /** As the other form, from two rows' bytes. Each is copied once, and then the parts in the middle change places. */
-    void concat(Bytes left, RowLayout leftLayout, Bytes right) {
-        int leftFixed = leftLayout.fixedBytes;
-        int leftContents = left.length() - leftFixed;
-        int total = left.length() + right.length();
-        resize(total + leftContents);
-        left.copyTo(array, 0);
-        right.copyTo(array, left.length());
-        if (leftContents > 0) {
-            System.arraycopy(array, leftFixed, array, total, leftContents);
-            System.arraycopy(array, left.length(), array, leftFixed, layout.fixedBytes - leftFixed);
-            System.arraycopy(array, total, array, layout.fixedBytes, leftContents);
-            moveEnds(leftLayout.ends.length, leftContents);
-        }
-        length = total;
+    Bytes whole() {
+        return whole.at(0, length);
     }
 
     byte[] array() {
@@ -121,24 +86,9 @@ public final class RowBuffer implements MutableTuple {
     }
 
     /** The column must be text or bytes, and present. */
-    void textAsKey(int index, Message message) {
+    void textAsKey(int index, Message target) {
         int start = startOf(layout.ranks[index]);
-        message.key(array, layout.fixedBytes + start, intAt(layout.offsets[index] + 1) - start);
-    }
-
-    /** Sets one of a message's values to a column's. */
-    void copyValue(int index, Message message, int column) {
-        int at = layout.offsets[index];
-        ColumnType type = layout.types[index];
-        if (array[at] == 0) {
-            message.absent(column);
-        } else if (type == ColumnType.LONG) {
-            message.value(column, longAt(at + 1));
-        } else if (type == ColumnType.DECIMAL) {
-            message.decimal(column, longAt(at + 1 + Long.BYTES), longAt(at + 1), array[at] - 1);
-        } else {
-            message.value(column, this, index);
-        }
+        target.key(array, layout.fixedBytes + start, intAt(layout.offsets[index] + 1) - start);
     }
 
     int intAt(int offset) {
@@ -150,97 +100,30 @@ public final class RowBuffer implements MutableTuple {
     }
 
     @Override
-    public int diff() {
-        return diff;
+    int markOf(int index) {
+        return array[layout.offsets[index]];
     }
 
     @Override
-    public Key key() {
-        return key;
+    long wordOf(int index, int offset) {
+        return longAt(layout.offsets[index] + 1 + offset);
     }
 
     @Override
-    public long time() {
-        return time;
+    Bytes contentsOf(int index) {
+        int rank = layout.ranks[index];
+        int start = startOf(rank);
+        return slices[rank].at(layout.fixedBytes + start, intAt(layout.ends[rank]) - start);
     }
 
     @Override
-    public long id() {
-        return id;
-    }
-
-    @Override
-    public String output() {
-        return output;
-    }
-
-    @Override
-    public Schema schema() {
-        return layout.schema;
-    }
-
-    @Override
-    public Bytes bytes() {
-        return whole.at(0, length);
+    RowBuffer flat() {
+        return this;
     }
 
     @Override
     public MutableTuple copy() {
-        RowBuffer copy = new RowBuffer(layout, input).fill(bytes());
-        copy.output = output;
-        return copy.head(diff, copy.message.key(key).key(), time, id);
-    }
-
-    @Override
-    public int valueCount() {
-        return layout.types.length;
-    }
-
-    @Override
-    public boolean hasValue(int index) {
-        return array[layout.offsets[index]] != 0;
-    }
-
-    @Override
-    public ValueType valueType(int index) {
-        return hasValue(index) ? Types.valueType(layout.types[index]) : ValueType.ABSENT;
-    }
-
-    @Override
-    public long longValue(int index) {
-        return layout.types[index] == ColumnType.LONG ? longAt(valueAt(index)) : MutableTuple.super.longValue(index);
-    }
-
-    @Override
-    public double doubleValue(int index) {
-        return layout.types[index] == ColumnType.DOUBLE
-                ? Double.longBitsToDouble(longAt(valueAt(index)))
-                : Digits.toDouble(unscaledHigh(index), unscaledLow(index), scale(index));
-    }
-
-    @Override
-    public int scale(int index) {
-        return array[exactAt(index) - 1] - 1;
-    }
-
-    @Override
-    public long unscaledLow(int index) {
-        return longAt(exactAt(index));
-    }
-
-    @Override
-    public long unscaledHigh(int index) {
-        int at = exactAt(index);
-        return layout.types[index] == ColumnType.LONG ? longAt(at) >> 63 : longAt(at + Long.BYTES);
-    }
-
-    @Override
-    public Bytes text(int index) {
-        if (!RowLayout.varies(layout.types[index])) {
-            throw new IllegalStateException(mismatch(index, "text or bytes"));
-        }
-        int start = startOf(layout.ranks[index]);
-        return slices[layout.ranks[index]].at(layout.fixedBytes + start, intAt(valueAt(index)) - start);
+        return copyInto(new RowBuffer(layout, input));
     }
 
     @Override
@@ -282,16 +165,9 @@ public final class RowBuffer implements MutableTuple {
 
     @Override
     public void setText(int index, CharSequence text) {
-        int count = text.length();
-        int start = makeRoom(index, count);
-        int all = 0;
-        for (int i = 0; i < count; i++) {
-            char next = text.charAt(i);
-            array[start + i] = (byte) next;
-            all |= next;
-        }
+        int start = makeRoom(index, text.length());
         // Nearly all text is ASCII, and is done in that one pass.
-        if (all >= 0x80) {
+        if (!Utf8.copyAscii(text, array, start)) {
             setAbsent(index);
             start = makeRoom(index, Utf8.length(text));
             Utf8.encode(text, array, start);
@@ -344,44 +220,9 @@ public final class RowBuffer implements MutableTuple {
         if (input == null) {
             throw new IllegalStateException("only a row from an input's newRow() can be sent");
         }
-        time = longValue(input.timeColumn());
-        this.id = id;
+        head(diff(), key(), longValue(input.timeColumn()), id);
         input.key().encode(this, message);
-        return message.op(Op.INSERT).time(time).id(id).payload(array, 0, length);
-    }
-
-    @Override
-    public String toString() {
-        StringJoiner text = new StringJoiner(", ", diff > 0 ? "+(" : "-(", ")");
-        for (int i = 0; i < layout.types.length; i++) {
-            text.add(layout.schema.names().get(i) + "=" + (hasValue(i) ? describe(i) : "absent"));
-        }
-        return text.toString();
-    }
-
-    private String describe(int index) {
-        return switch (layout.types[index]) {
-            case LONG, DECIMAL -> decimalValue(index).toPlainString();
-            case DOUBLE -> Double.toString(doubleValue(index));
-            case TEXT -> text(index).toText();
-            case BYTES -> HexFormat.of().formatHex(text(index).toByteArray());
-        };
-    }
-
-    private int valueAt(int index) {
-        int at = layout.offsets[index];
-        if (array[at] == 0) {
-            throw new IllegalStateException(
-                    "the column " + layout.schema.names().get(index) + " is absent in " + this);
-        }
-        return at + 1;
-    }
-
-    private int exactAt(int index) {
-        if (layout.types[index] != ColumnType.LONG && layout.types[index] != ColumnType.DECIMAL) {
-            throw new IllegalStateException(mismatch(index, "a long or a decimal"));
-        }
-        return valueAt(index);
+        return message.op(Op.INSERT).time(time()).id(id).payload(array, 0, length);
     }
 
     /** Marks a column as present, and returns where its value goes. */
@@ -426,18 +267,5 @@ public final class RowBuffer implements MutableTuple {
             array = Arrays.copyOf(array, 2 * bytes);
         }
         length = bytes;
-    }
-
-    private String mismatch(int index, String wanted) {
-        return "the column " + layout.schema.names().get(index) + " is " + layout.types[index] + ", not " + wanted;
-    }
-
-    /** The row as the message that an input would take for it. It is valid as long as the row. */
-    Message asMessage() {
-        return message.op(diff > 0 ? Op.INSERT : Op.RETRACT)
-                .key(key)
-                .time(time)
-                .id(id)
-                .payload(array, 0, length);
     }
 }

@@ -12,8 +12,8 @@ public final class RowCondition implements PairCondition {
     private final BiPredicate<? super Tuple, ? super Tuple> test;
     private final Vertex leftTable;
     private final Vertex rightTable;
-    private final RowBuffer leftRow;
-    private final RowBuffer rightRow;
+    private final RowView leftRow;
+    private final RowView rightRow;
 
     public RowCondition(
             String name, int version, BiPredicate<? super Tuple, ? super Tuple> test, Vertex left, Vertex right) {
@@ -22,8 +22,8 @@ public final class RowCondition implements PairCondition {
         this.test = test;
         leftTable = left;
         rightTable = right;
-        leftRow = new RowBuffer(left.layout);
-        rightRow = new RowBuffer(right.layout);
+        leftRow = new RowView(left.layout, left.layout);
+        rightRow = new RowView(right.layout, right.layout);
     }
 
     RowCondition fork() {
@@ -45,7 +45,7 @@ public final class RowCondition implements PairCondition {
         return test.test(read(left, leftRow), read(right, rightRow));
     }
 
-    private static RowBuffer read(Event event, RowBuffer row) {
-        return row.fill(event.payload()).head(1, event.key(), event.time(), event.id());
+    private static TableRow read(Event event, RowView row) {
+        return row.show(0, event.payload()).head(1, event.key(), event.time(), event.id());
     }
 }

@@ -56,11 +56,11 @@ public interface StageKind<R extends Row> {
     /** For one thread. */
     @FunctionalInterface
     interface Translator<R extends Row> {
-        RowBuffer read(R row);
+        TableRow read(R row);
 
         /** Sets an event's payload and values. */
-        default void write(int input, RowBuffer row, Message event) {
-            event.payload(row.bytes());
+        default void write(int input, TableRow row, Message event) {
+            row.asPayload(event);
         }
     }
 }

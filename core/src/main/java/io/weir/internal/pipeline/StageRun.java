@@ -96,7 +96,7 @@ final class StageRun<R extends Row> implements Listener<R> {
         private final long shift;
         private final boolean takesMessagesAsTheyAre;
         private final @Nullable MessageCheck own;
-        private final RowBuffer received;
+        private final RowView received;
         private final Message event = new Message();
         private final Refusals refusals;
 
@@ -106,7 +106,7 @@ final class StageRun<R extends Row> implements Listener<R> {
             shift = kind.shift(input);
             takesMessagesAsTheyAre = shift == 0 && kind.takesBytes(input);
             own = kind.takesBytes(input) ? null : check;
-            received = new RowBuffer(layout);
+            received = new RowView(layout, layout);
         }
 
         StageRun<R> stage() {
@@ -127,7 +127,7 @@ final class StageRun<R extends Row> implements Listener<R> {
                 if (kind.takesBytes(input)) {
                     event.payload(message.payload());
                 } else {
-                    translator.write(input, received.fill(message.payload()), event);
+                    translator.write(input, received.show(0, message.payload()), event);
                 }
             }
             return apply(event);
@@ -146,7 +146,7 @@ final class StageRun<R extends Row> implements Listener<R> {
         }
 
         @Override
-        public void row(RowBuffer row) {
+        public void row(TableRow row) {
             event.op(row.diff() > 0 ? Op.INSERT : Op.RETRACT)
                     .key(row.key())
                     .time(row.time() + shift)

@@ -13,7 +13,7 @@ public sealed interface Step {
     /** Takes a row that a step cannot pass on. */
     @FunctionalInterface
     interface Refuser {
-        void refuse(String step, RowBuffer row, long frontier);
+        void refuse(String step, TableRow row, long frontier);
     }
 
     /** Keeps the rows that pass a test. */
@@ -22,7 +22,7 @@ public sealed interface Step {
         public TableSink before(TableSink next, Refuser refuser) {
             return new Passing(next) {
                 @Override
-                public void row(RowBuffer row) {
+                public void row(TableRow row) {
                     if (test.test(row)) {
                         next.row(row);
                     }
@@ -39,8 +39,9 @@ public sealed interface Step {
             RowBuffer made = new RowBuffer(layout);
             return new Passing(next) {
                 @Override
-                public void row(RowBuffer row) {
-                    made.headOf(row).clear();
+                public void row(TableRow row) {
+                    made.head(row.diff(), row.key(), row.time(), row.id());
+                    made.clear();
                     if (own.map(row, made)) {
                         next.row(made);
                     }
@@ -58,9 +59,9 @@ public sealed interface Step {
             RowBuffer made = new RowBuffer(layout);
             return new Passing(next) {
                 @Override
-                public void row(RowBuffer row) {
-                    own.encode(row, holder);
-                    next.row(made.fill(row.bytes()).head(row.diff(), holder.key(), row.time(), row.id()));
+                public void row(TableRow row) {
+                    own.encode(made.fill(row.bytes()), holder);
+                    next.row(made.head(row.diff(), holder.key(), row.time(), row.id()));
                 }
             };
         }
@@ -74,7 +75,7 @@ public sealed interface Step {
             String name = "withTime(" + layout.schema.names().get(column) + ")";
             return new TableSink() {
                 @Override
-                public void row(RowBuffer row) {
+                public void row(TableRow row) {
                     long least = earliest(row.time());
                     long time = row.hasValue(column) ? row.longValue(column) : Times.START;
                     if (time < least || !Graph.isTime(time)) {

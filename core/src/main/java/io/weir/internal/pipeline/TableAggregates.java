@@ -63,12 +63,12 @@ public final class TableAggregates {
     }
 
     /** Sets an event's values, and its payload if a reducer may read it. */
-    public void write(RowBuffer row, Message event) {
+    public void write(TableRow row, Message event) {
         for (int i = 0; i < read.length; i++) {
             row.copyValue(read[i], event, i);
         }
         if (reduces) {
-            event.payload(row.bytes());
+            row.asPayload(event);
         }
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What takes one table's rows on one thread. A row is valid until the call returns, and must be left as it is. */
 public interface TableSink {
-    void row(RowBuffer row);
+    void row(TableRow row);
 
     /** Takes the promise that no row or retraction to come is before this time. */
     void progress(long time);

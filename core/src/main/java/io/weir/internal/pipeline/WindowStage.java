@@ -79,7 +79,7 @@ public final class WindowStage implements StageKind<WindowRow> {
                 + RowNames.time(window, row.longValue(start));
         return new Translator<>() {
             @Override
-            public RowBuffer read(
+            public TableRow read(
                     WindowRow row) { // The last instant, so that a minute's row lies in that minute's hour.
                 made.head(row.diff(), row.key(), row.end() - 1, Hashes.of(row.key(), row.start()));
                 key.decode(row.key(), made);
@@ -90,7 +90,7 @@ public final class WindowStage implements StageKind<WindowRow> {
             }
 
             @Override
-            public void write(int input, RowBuffer row, Message event) {
+            public void write(int input, TableRow row, Message event) {
                 measures.write(row, event);
             }
         };

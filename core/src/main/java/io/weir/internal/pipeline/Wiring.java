@@ -46,7 +46,7 @@ final class Wiring {
         List<Vertex.Output> outputs = graph.outputs();
         Merge least = new Merge(outputs.size(), new TableSink() {
             @Override
-            public void row(RowBuffer row) {
+            public void row(TableRow row) {
                 listener.onRow(row);
             }
 
@@ -120,7 +120,7 @@ final class Wiring {
             TableSink readers = TableSink.of(others);
             dedup.sendTo(new TableSink() {
                 @Override
-                public void row(RowBuffer row) {
+                public void row(TableRow row) {
                     readers.row(row);
                 }
 
