@@ -60,17 +60,27 @@ public final class Pipeline extends CompositePlan<Tuple> {
         this.inputs = List.copyOf(inputs);
     }
 
-    /**
-     * An input or a stage, for a person to read.
-     *
-     * @param name as {@link Counters#stages()} and {@link Refusal#stage()} have it
-     * @param from the nearest inputs and stages before it
-     * @param settings those of its operator, or the operator {@code input}
-     * @param delay how long after the inputs' frontiers pass a row's time the row is final; empty if only the end tells
-     * @param outputs the outputs that it feeds with no stage between
-     */
-    public record Stage(
-            String name, List<String> from, Map<String, String> settings, OptionalLong delay, List<String> outputs) {}
+    /** An input or a stage, for a person to read. Not for implementing. */
+    public interface Stage {
+        /** {@return its name, as {@link Counters#stages()} and {@link Refusal#stage()} have it} */
+        String name();
+
+        /** {@return the nearest inputs and stages before it} */
+        List<String> from();
+
+        /** {@return the settings of its operator, or the operator {@code input}} */
+        Map<String, String> settings();
+
+        /** {@return how long after the inputs' frontiers pass a row's time the row is final; empty if only the end tells} */
+        OptionalLong delay();
+
+        /** {@return the outputs that it feeds with no stage between} */
+        List<String> outputs();
+    }
+
+    private record Described(
+            String name, List<String> from, Map<String, String> settings, OptionalLong delay, List<String> outputs)
+            implements Stage {}
 
     /** {@return a builder of one pipeline} */
     public static Builder builder() {
@@ -125,7 +135,7 @@ public final class Pipeline extends CompositePlan<Tuple> {
                 .filter(output -> graph.from(output).contains(name))
                 .map(output -> output.name)
                 .toList();
-        return new Stage(
+        return new Described(
                 name,
                 graph.from(node),
                 Collections.unmodifiableMap(settings),

@@ -18,6 +18,7 @@ import io.weir.monitor.internal.report.Metrics;
 import io.weir.monitor.internal.report.PanelServer;
 import io.weir.monitor.internal.report.Prometheus;
 import io.weir.monitor.internal.watch.Custom;
+import io.weir.monitor.internal.watch.Handover;
 import io.weir.monitor.internal.watch.JobNames;
 import io.weir.monitor.internal.watch.MeasureValues;
 import io.weir.monitor.internal.watch.MonitorSettings;
@@ -67,6 +68,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Monitor<R extends Row> {
     private static final long STANDBY_MEMORY_BYTES = 1 << 20;
+
+    static {
+        Handover.provide(new Handover() {
+            @Override
+            public Closeable standBy(Object monitor) {
+                return ((Monitor<?>) monitor).standBy();
+            }
+
+            @Override
+            public Engine takeOver(Object monitor, Engine engine, Object standby) {
+                return ((Monitor<?>) monitor).takeOver(engine, (Monitor<?>) standby);
+            }
+        });
+    }
 
     private final Plan<R> plan;
     private final MonitorSettings settings;
@@ -119,13 +134,7 @@ public final class Monitor<R extends Row> {
         return start(engine, false, null);
     }
 
-    /**
-     * Starts the periods and allows a {@link #panel} with no engine, for a program that must see some input before it knows
-     * its plan. This monitor's plan serves only to read the contracts and to count the sources.
-     *
-     * @return what to close if no monitor {@linkplain #watch(Engine, Monitor) takes over}
-     */
-    public Closeable standBy() {
+    private Closeable standBy() {
         Engine standIn = LocalEngine.builder(plan)
                 .memory(STANDBY_MEMORY_BYTES)
                 .observer(observer())
@@ -133,13 +142,7 @@ public final class Monitor<R extends Row> {
         return start(standIn, true, null)::close;
     }
 
-    /**
-     * As {@link #watch(Engine)}, and takes over the start time, the contracts' record and the panels of a monitor that has
-     * {@linkplain #standBy stood by}, which ends.
-     *
-     * @throws IllegalArgumentException if that monitor is not standing by
-     */
-    public Engine watch(Engine engine, Monitor<?> standby) {
+    private Engine takeOver(Engine engine, Monitor<?> standby) {
         WatchedEngine standIn = standby.watched;
         if (standIn == null || !standby.started().standsBy()) {
             throw new IllegalArgumentException("the other monitor is not standing by");

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.weir.Engine;
 import io.weir.JoinRow;
 import io.weir.local.LocalEngine;
+import io.weir.monitor.internal.watch.Handover;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -167,19 +168,21 @@ class PanelTest {
         var early = new Rig<>(Rig.JOIN, "age<=1s");
         Monitor<JoinRow> standby = early.builder.build();
         Monitor<JoinRow> monitor = new Rig<>(Rig.JOIN, "age<=1s").builder.build();
-        try (var unused = standby.standBy();
+        try (var unused = Handover.get().standBy(standby);
                 Panel panel = standby.panel(0)) {
             early.clockNs.set(2_000_000_000L);
             standby.check();
             assertTrue(request(panel, "GET /healthz", "localhost").startsWith("HTTP/1.1 503"));
             assertFalse(request(panel, "GET /metrics", "localhost").contains("weir_memory_cap_bytes"));
 
-            try (Engine engine = monitor.watch(
-                    LocalEngine.builder(Rig.JOIN)
-                            .memory(2 << 20)
-                            .observer(monitor.observer())
-                            .start(row -> {}),
-                    standby)) {
+            try (Engine engine = Handover.get()
+                    .takeOver(
+                            monitor,
+                            LocalEngine.builder(Rig.JOIN)
+                                    .memory(2 << 20)
+                                    .observer(monitor.observer())
+                                    .start(row -> {}),
+                            standby)) {
                 assertTrue(request(panel, "GET /healthz", "localhost").startsWith("HTTP/1.1 503"));
                 engine.source(LEFT, 0).advance(System.currentTimeMillis() + 3_600_000);
                 engine.source(RIGHT, 0).advance(System.currentTimeMillis() + 3_600_000);

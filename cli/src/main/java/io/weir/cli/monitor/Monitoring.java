@@ -11,6 +11,7 @@ import io.weir.cli.state.SavedState;
 import io.weir.cli.text.ByteBuilder;
 import io.weir.monitor.Monitor;
 import io.weir.monitor.Panel;
+import io.weir.monitor.internal.watch.Handover;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
@@ -53,7 +54,7 @@ public final class Monitoring<R extends Row> implements AutoCloseable {
             return started;
         }
         if (standby != null) {
-            return monitor.watch(started, standby.monitor);
+            return Handover.get().takeOver(monitor, started, standby.monitor);
         }
         Engine engine = monitor.watch(started);
         try {

@@ -3,6 +3,7 @@ package io.weir.cli.monitor;
 import io.weir.cli.shell.Console;
 import io.weir.monitor.Monitor;
 import io.weir.monitor.Panel;
+import io.weir.monitor.internal.watch.Handover;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +19,7 @@ public final class Standby implements AutoCloseable {
 
     Standby(Monitor<?> monitor, @Nullable InetSocketAddress address, Console console) {
         this.monitor = monitor;
-        periods = monitor.standBy();
+        periods = Handover.get().standBy(monitor);
         try {
             panel = address == null ? null : Monitoring.openPanel(monitor, address, console);
         } catch (RuntimeException e) {
