@@ -10,11 +10,13 @@ import io.weir.cli.plan.trial.Clocks;
 import io.weir.cli.plan.trial.Disorder;
 import io.weir.cli.plan.trial.StateHistory;
 import io.weir.cli.plan.trial.StateWatch;
+import io.weir.internal.pipeline.PipelineDefinition;
 import io.weir.internal.plan.Definition;
 import io.weir.internal.plan.Definitions;
 import io.weir.internal.plan.RegularWindows;
 import io.weir.internal.time.Times;
 import io.weir.sizing.Sizing;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -67,7 +69,7 @@ final class Outlook {
                 .filter(windows -> windows.size() <= windows.slide())
                 .map(this::longestPartOfOne)
                 .orElse(clocks.duration());
-        endlessBecause = whyEndless(keysRecur);
+        endlessBecause = whyEndless(keysRecur, state);
         growth = !isEndless() && seen < clocks.duration() ? history.steepestGrowth() : history.lateGrowth();
     }
 
@@ -130,20 +132,30 @@ final class Outlook {
         return endlessBecause.isPresent();
     }
 
-    private Optional<String> whyEndless(boolean keysRecur) {
+    private Optional<String> whyEndless(boolean keysRecur, StateWatch state) {
         if (horizon == Long.MAX_VALUE) {
             return Optional.of("the plan has no bound on how long it holds an event");
         }
         if (!keysRecur && plan.lateness().isEmpty()) {
             return Optional.of("new keys keep coming, and with no --lateness a key that falls silent is never sealed");
         }
-        if (!keysRecur && definition.keepsKeys()) {
+        if ((!keysRecur && definition.keepsKeys()) || aStageKeepsNewKeys(state)) {
             return Optional.of("new keys keep coming, and the plan keeps some state of each for good");
         }
         return horizon <= seen / 4 && history.floorKeepsRising()
                 ? Optional.of(
                         "it grew all through the recording, as it does behind a source that is silent or falls ever further back")
                 : Optional.empty();
+    }
+
+    /** A stage may have other keys than the input has. */
+    private boolean aStageKeepsNewKeys(StateWatch state) {
+        return definition instanceof PipelineDefinition pipeline
+                && pipeline.graph().stages().stream()
+                        .anyMatch(stage -> Definitions.of(stage.kind().asked()).keepsKeys()
+                                && Objects.requireNonNull(state.stages().get(stage.name()))
+                                                .newKeyShare()
+                                        >= MANY_NEW_KEYS);
     }
 
     private long run() {
@@ -167,7 +179,7 @@ final class Outlook {
             boolean trendEnds = plan.dedup() != Dedup.NONE
                     && windows.get().size() > windows.get().slide();
             bytes = Math.max(trendEnds ? (double) peakBytes : bytes, (double)
-                    Sizing.of(plan, disorder.traffic()).stateBytes());
+                    Sizing.of(plan, disorder.traffic(source -> true)).stateBytes());
         }
         return (long) Math.min(bytes, (double) Provision.MOST_STATE_BYTES);
     }

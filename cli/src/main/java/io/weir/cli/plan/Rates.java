@@ -223,7 +223,9 @@ final class Rates {
             traffic.peakRate(scale * peakRate, TimeBase.NANOSECONDS.secondTicks());
         }
         if (burst != null) {
-            if (peakRate == null || burst.kind() == TypedDuration.Kind.BARE) {
+            if (peakRate == null
+                    || burst.kind() == TypedDuration.Kind.BARE
+                    || burst.amount().signum() == 0) {
                 throw Failure.usage("--burst is how long --peak-rate lasts, as in: --peak-rate 10M/s --burst 500ms");
             }
             traffic.burst(length("--burst", burst));

@@ -65,6 +65,9 @@ final class RecordingStudy {
         memory.measured(
                 "snapshotBytes", "snapshot at the peak", Value.bytes(state.snapshotBytes(runner, plan, leftovers)));
         compareCaps(memory, leastCap.bytes());
+        if (plan instanceof Pipeline pipeline) {
+            StageTables.addTo(memory, pipeline, state, lateness.disorder);
+        }
         ReportSection stall = new ReportSection("A stalled source");
         List<StallGrowth> growths = measureStalls(stall);
         ReportSection headroom = new ReportSection(

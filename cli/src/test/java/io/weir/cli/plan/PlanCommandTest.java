@@ -71,6 +71,25 @@ class PlanCommandTest extends InFolder {
     }
 
     @Test
+    void aQueryIsSizedByStageAndItsRecurringKeysAreCountedOnce() {
+        StringBuilder rows = new StringBuilder("k,t\n");
+        for (int i = 0; i < 200; i++) {
+            rows.append("k").append(i % 4).append(',').append(100 * i).append('\n');
+        }
+        Path ticks = file("ticks.csv", rows.toString());
+        String json = json(
+                "plan sql",
+                "--table a=" + ticks + " --table b=" + ticks + " --time t --time-unit ms --lateness 1s",
+                "SELECT a.k, FLOOR(a.t TO SECOND), COUNT(*) FROM a ASOF JOIN b ON a.k = b.k AND a.t >= b.t GROUP BY 1, 2");
+        assertEquals(4, number(json, "keys"));
+        assertContains(
+                json,
+                "\"levelsOff\":true",
+                "{\"stage\":\"join-1\",\"keys\":4,",
+                "\"stageStates\":[{\"stage\":\"join-1\",\"stateBytes\":");
+    }
+
+    @Test
     void aTraceShowsItsDuplicatesAndItsSkew() {
         Path trace = file("t.jsonl", """
                 {"op":"plan","operator":"join","between":[-5,5]}

@@ -74,6 +74,10 @@ public final class Clocks {
         return Spread.past(last, first);
     }
 
+    boolean isInFirstHalf(long time) {
+        return Spread.past(time, first()) <= duration() / 2;
+    }
+
     /** {@return the least reading that is not stray} */
     public long first() {
         return first;

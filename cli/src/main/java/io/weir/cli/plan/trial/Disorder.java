@@ -13,10 +13,12 @@ import io.weir.internal.time.SourceClock;
 import io.weir.pipeline.Pipeline;
 import io.weir.sizing.Traffic;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,12 +36,14 @@ public final class Disorder implements RunWatcher {
     private final Map<Integer, SourceClock> inputClocks = new TreeMap<>();
     private final Map<Integer, OfSource> sources = new TreeMap<>();
     private @Nullable Counters counters;
+
+    /** Those that count the input's keys. A later stage of a pipeline has the same keys again, or others. */
+    private List<Counters> keyed = List.of();
+
     private long now = NONE;
     private final Pace pace = new Pace();
     private long peakKeys;
     private long keysAtHalf;
-    private long keyBytes;
-    private long payloadBytes;
 
     /** One source's rows. */
     public static final class OfSource {
@@ -50,6 +54,8 @@ public final class Disorder implements RunWatcher {
 
         private final Pace pace = new Pace();
         private long newest = NONE;
+        private long keyBytes;
+        private long payloadBytes;
     }
 
     /** Counts the rows that come while a clock stays within one second. */
@@ -129,14 +135,20 @@ public final class Disorder implements RunWatcher {
         return (double) (peakKeys - keysAtHalf) / (double) Math.max(1, peakKeys);
     }
 
-    /** {@return the recording as the formulas see a stream} */
-    public Traffic traffic() {
-        long events = lateness.count();
+    /** {@return the rows of some sources as the formulas see a stream} */
+    public Traffic traffic(IntPredicate isChosen) {
+        List<OfSource> chosen = sources.entrySet().stream()
+                .filter(source -> isChosen.test(source.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        long events = Math.max(
+                1, chosen.stream().mapToLong(own -> own.lateness.count()).sum());
         return Traffic.builder()
                 .rate((double) events, Math.max(1, clocks.duration()))
                 .keys(Math.max(1, peakKeys))
-                .keyBytes((int) (keyBytes / events))
-                .payloadBytes((int) (payloadBytes / events))
+                .keyBytes((int) (chosen.stream().mapToLong(own -> own.keyBytes).sum() / events))
+                .payloadBytes((int)
+                        (chosen.stream().mapToLong(own -> own.payloadBytes).sum() / events))
                 .build();
     }
 
@@ -156,7 +168,15 @@ public final class Disorder implements RunWatcher {
 
     @Override
     public void onStart(Engine engine) {
-        counters = engine.counters();
+        Counters all = engine.counters();
+        counters = all;
+        keyed = definition.plan() instanceof Pipeline pipeline
+                ? pipeline.stages().stream()
+                        .filter(stage -> pipeline.inputs().stream()
+                                .anyMatch(input -> stage.from().contains(input.name())))
+                        .map(stage -> Objects.requireNonNull(all.stages().get(stage.name())))
+                        .toList()
+                : List.of(all);
     }
 
     @Override
@@ -167,11 +187,12 @@ public final class Disorder implements RunWatcher {
         }
         long needed = Spread.past(watermarkFor(source, message), definition.lateAfter(message.time()));
         lateness.add(needed);
-        keyBytes += message.key().isLong() ? Long.BYTES : message.key().length();
-        payloadBytes += message.payload().length();
+
         keys.add(message.key(), needed);
         OfSource own = sources.computeIfAbsent(source, unused -> new OfSource());
         own.lateness.add(needed);
+        own.keyBytes += message.key().isLong() ? Long.BYTES : message.key().length();
+        own.payloadBytes += message.payload().length();
         own.newest = clocks.advance(own.newest, message);
         if (message.op() == Op.INSERT && own.newest != NONE) {
             own.lag.add(Spread.past(now, own.newest));
@@ -183,8 +204,10 @@ public final class Disorder implements RunWatcher {
 
     @Override
     public boolean after() {
-        peakKeys = Math.max(peakKeys, Objects.requireNonNull(counters).keys());
-        if (Spread.past(now, clocks.first()) <= clocks.duration() / 2) {
+        for (Counters each : keyed) {
+            peakKeys = Math.max(peakKeys, each.keys());
+        }
+        if (clocks.isInFirstHalf(now)) {
             keysAtHalf = peakKeys;
         }
         return true;

@@ -11,6 +11,7 @@ import io.weir.cli.shell.Leftovers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public class StateWatch implements RunWatcher {
 
     private final Spread delays = new Spread();
     private final StateHistory history;
+    private final Map<String, StagePeaks> stages = new LinkedHashMap<>();
     private @Nullable Counters counters;
     private long bookkeepingBytes;
     private long peakBytes;
@@ -53,6 +55,11 @@ public class StateWatch implements RunWatcher {
 
     public StateHistory history() {
         return history;
+    }
+
+    /** {@return what each input and stage held before the input ended; nothing unless the plan is a pipeline} */
+    public Map<String, StagePeaks> stages() {
+        return stages;
     }
 
     /** {@return how far the newest event time was past each row's time when the row came out} */
@@ -109,6 +116,7 @@ public class StateWatch implements RunWatcher {
     public void onStart(Engine engine) {
         counters = engine.counters();
         bookkeepingBytes = counters.memoryBytes() - EMPTY_STATE_BYTES;
+        counters.stages().forEach((name, stage) -> stages.put(name, new StagePeaks(stage)));
     }
 
     @Override
@@ -126,6 +134,8 @@ public class StateWatch implements RunWatcher {
         long bytes = counters().memoryBytes() - bookkeepingBytes + counters().spillBytes();
         if (!ending) {
             history.add(now, isEvent, bytes);
+            boolean inFirstHalf = clocks.isInFirstHalf(now);
+            stages.forEach((name, stage) -> stage.sample(inFirstHalf));
         }
         if (bytes > peakBytes) {
             peakBytes = bytes;
