@@ -5,6 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -159,15 +164,48 @@ class ClusterTest {
         assertRestored();
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 3})
-    void aPipelineGivesTheSingleJvmAnswerAcrossASavepoint(int parallelism) throws Exception {
-        submitPipeline(parallelism, 4_500);
+    @Test
+    void aPipelineGivesTheSingleJvmAnswerAcrossASavepoint() throws Exception {
+        stopPipeline(3, 4_500);
+        assertPipelineCarriesOn(1);
+    }
+
+    /** The file never changes, and so neither does the scenario. {@code -Dweir.writeFixtures} writes it if it is missing. */
+    @Test
+    void aPipelineCarriesOnFromItsStoredSavepoint() throws Exception {
+        Path stored = Path.of("src/test/resources/state/v1/pipeline.zip");
+        if (System.getProperty("weir.writeFixtures") != null && !Files.exists(stored)) {
+            stopPipeline(1, 2_800);
+            try (FileSystem zip = FileSystems.newFileSystem(stored, Map.of("create", true))) {
+                copyFiles(Path.of(URI.create(settings.get(StateRecoveryOptions.SAVEPOINT_PATH))), zip.getPath(""));
+            }
+        }
+        Path savepoint = Files.createTempDirectory(directory, "stored");
+        try (FileSystem zip = FileSystems.newFileSystem(stored)) {
+            copyFiles(zip.getPath(""), savepoint);
+        }
+        settings.set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint.toUri().toString());
+        assertPipelineCarriesOn(3);
+    }
+
+    private static void copyFiles(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.list(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(file.getFileName().toString()));
+            }
+        }
+    }
+
+    private void stopPipeline(int parallelism, long gate) throws Exception {
+        submitPipeline(parallelism, gate);
         await(() -> metrics.findMetrics(job, "\\.bars\\.\\d+\\.weir\\.rows$").values().stream()
                 .anyMatch(rows -> ((Counter) rows).getCount() > 0));
         awaitRunning();
         stopWithSavepoint(SavepointFormatType.CANONICAL);
-        submitPipeline(4 - parallelism, Tick.COUNT);
+    }
+
+    private void assertPipelineCarriesOn(int parallelism) throws Exception {
+        submitPipeline(parallelism, Tick.COUNT);
         awaitSuccess();
         assertTrue(Ledger.RESTORED_LINES.get(PipelineScenario.NAME) > 0);
         assertEquals(Ledger.net(PipelineScenario.inOneJvm()), Ledger.net(Ledger.LINES.get(PipelineScenario.NAME)));

@@ -22,7 +22,7 @@ import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
-/** A pipeline with a dedup, retractions, a shifted join, a change of key and a union. */
+/** A pipeline with a dedup, retractions, a shifted join, a change of key and a union. A savepoint of it is stored. */
 final class PipelineScenario {
     static final String NAME = "pipeline";
 
