@@ -24,8 +24,10 @@ import java.util.stream.Stream;
 
 /** One Flink job with Weir's operator, with Flink's own interval join, and with no join at all. */
 final class FlinkJobs implements Experiment {
-    /** A job shorter than this is over too soon to time Weir or the empty operator. */
     private static final long FAST_EVENTS = 12_000_000;
+
+    /** A job shorter than this is over too soon to time Weir. */
+    private static final long ENOUGH_EVENTS = 3_000_000;
 
     private static final List<Race> RACES = List.of(
             new Race("ticks", JoinWorkload.TICKS, 4_000_000, FAST_EVENTS),
@@ -39,8 +41,9 @@ final class FlinkJobs implements Experiment {
         }
 
         Job timed(Operator operator, int divisor) {
-            Race race =
-                    operator == Operator.INTERVAL_JOIN ? this : new Race(name, workload, FAST_EVENTS / 3, FAST_EVENTS);
+            Race race = operator == Operator.INTERVAL_JOIN || events >= ENOUGH_EVENTS
+                    ? this
+                    : new Race(name, workload, FAST_EVENTS / 3, FAST_EVENTS);
             return race.shared(operator, divisor);
         }
     }

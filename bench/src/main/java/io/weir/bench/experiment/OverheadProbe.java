@@ -27,7 +27,7 @@ import org.apache.commons.math3.stat.descriptive.rank.Median;
 record OverheadProbe(JoinWorkload workload, Mode mode, List<Extra> extras, int turns)
         implements Probe<OverheadProbe.Result> {
     private static final int BURST = 100_000;
-    private static final int BURSTS_PER_ROUND = 20;
+    private static final int BURSTS_PER_ROUND = 10;
     private static final int MOST_ROUNDS = 15;
     private static final int QUIET_COMPILING_MS = 50;
 

@@ -54,7 +54,9 @@ record WindowRace(String title, WindowWorkload usual) implements Experiment {
             WindowWorkload tumbling = workload.tumbling();
             double rate = lab.throughput(tumbling, JoinSetups.onCallersThread(JoinSetups.deployment(lab, tumbling)))
                     .eventsPerSecond();
-            section.text("Weir takes %s events a second if the same windows tumble.", Figures.rate(rate));
+            section.text(
+                    "Weir takes %s events a second if the same windows tumble, which makes 1/%d of the rows.",
+                    Figures.rate(rate), workload.size() / workload.slide());
             section.ratioAtLeast(
                     "against Weir's tumbling windows", 0.5, weir.get().eventsPerSecond() / rate);
         }

@@ -126,18 +126,25 @@ public final class Lab {
     }
 
     private static long measureState(Workload workload) {
-        // Some bookkeeping grows with the cap, so the first run only finds a cap that is not wasteful.
-        long roughly = peakBytes(workload, workload.ampleCapBytes());
-        return peakBytes(workload, 2 * roughly + (1 << 20));
-    }
-
-    private static long peakBytes(Workload workload, long capBytes) {
-        Entrant weir = Entrant.weir("weir", "Weir", new Deployment(capBytes, Deployment.Store.NONE, 0));
-        try (Run run = new Run(workload, weir)) {
-            run.fill();
+        // Some bookkeeping grows with the cap, so a first fill only finds a cap that is not wasteful.
+        long roughly;
+        try (Run run = filled(workload, workload.ampleCapBytes())) {
+            roughly = peakBytes(run);
+        }
+        try (Run run = filled(workload, 2 * roughly + (1 << 20))) {
             run.feed(Math.max(2 * workload.fillEvents(), 500_000));
             run.finish().verify();
-            return run.contender().counters().orElseThrow().peakMemoryBytes();
+            return peakBytes(run);
         }
+    }
+
+    private static Run filled(Workload workload, long capBytes) {
+        Run run = new Run(workload, Entrant.weir("weir", "Weir", new Deployment(capBytes, Deployment.Store.NONE, 0)));
+        run.fill();
+        return run;
+    }
+
+    private static long peakBytes(Run run) {
+        return run.contender().counters().orElseThrow().peakMemoryBytes();
     }
 }
