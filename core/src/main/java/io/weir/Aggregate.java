@@ -261,21 +261,6 @@ public final class Aggregate {
         return fraction == NONE ? OptionalDouble.empty() : OptionalDouble.of(fraction);
     }
 
-    /**
-     * {@return the type of its result over columns of these types} A sum of longs is {@link ValueType#LONG}, though one
-     * that outgrows a long reads as a decimal.
-     *
-     * @throws IllegalArgumentException if it reads a column that is not there, or a text where it needs a number
-     */
-    public ValueType resultType(List<ValueType> columns) {
-        checkColumns(columns);
-        return switch (function().result()) {
-            case LONG -> ValueType.LONG;
-            case DOUBLE -> ValueType.DOUBLE;
-            case AS_COLUMN -> columns.get(column);
-        };
-    }
-
     /** {@return all that defines it, in a form that does not change between releases, such as {@code sum(0)}} */
     @Override
     public String toString() {

@@ -4,6 +4,8 @@ import io.weir.Aggregate;
 import io.weir.Message;
 import io.weir.ValueType;
 import io.weir.Values;
+import io.weir.Window;
+import io.weir.internal.aggregate.AggregateFunction;
 import io.weir.tuple.ColumnType;
 import io.weir.tuple.Schema;
 import java.util.ArrayList;
@@ -94,17 +96,19 @@ public final class TableAggregates {
     }
 
     private ColumnType typeOf(NamedAggregate measure, Aggregate aggregate) {
-        ValueType type;
         try {
-            type = aggregate.resultType(List.of(columns()));
+            // Any plan checks that its aggregates can read its columns, but knows them only by number.
+            Window.builder().tumbling(1).columns(columns()).aggregate(aggregate).build();
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     measure.name() + " cannot be worked out from " + measure.columns() + " of (" + table + "): "
                             + e.getMessage(),
                     e);
         }
-        return type == ValueType.TEXT
-                ? table.types().get(read[aggregate.columns().get(0)])
-                : Types.columnType(type);
+        return switch (AggregateFunction.valueOf(aggregate.kind().name()).result()) {
+            case LONG -> ColumnType.LONG;
+            case DOUBLE -> ColumnType.DOUBLE;
+            case AS_COLUMN -> table.types().get(read[aggregate.columns().get(0)]);
+        };
     }
 }

@@ -17,10 +17,6 @@ final class Types {
         };
     }
 
-    static ColumnType columnType(ValueType type) {
-        return ColumnType.valueOf(type.name());
-    }
-
     /** One table's columns, then another's under a name. */
     static Schema joined(Schema left, String name, Schema right) {
         Schema both = left;
