@@ -8,11 +8,14 @@ import io.weir.flink.Input;
 import io.weir.flink.RowFunction;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource.NumberSequenceSplit;
 import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -22,6 +25,8 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -32,10 +37,7 @@ final class FlinkJob {
     private static final String LOOPBACK = "127.0.0.1";
     private static final Path SAVEPOINT_NAME = Path.of("savepoint.txt");
 
-    /** Slow enough for the first part to be stopped long before the stream ends. */
-    private static final int FIRST_PART_EVENTS_PER_SECOND = 1_000;
-
-    private static final CountDownLatch UNDER_WAY = new CountDownLatch(4_000);
+    private static final AtomicInteger ASKED = new AtomicInteger();
 
     private FlinkJob() {}
 
@@ -55,14 +57,12 @@ final class FlinkJob {
         }
 
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings);
-        DataGeneratorSource<Long> numbers = new DataGeneratorSource<>(
-                n -> {
-                    UNDER_WAY.countDown();
-                    return n;
-                },
-                Ticks.COUNT,
-                isFirst ? RateLimiterStrategy.perSecond(FIRST_PART_EVENTS_PER_SECOND) : RateLimiterStrategy.noOp(),
-                Types.LONG);
+        // The first part's source falls silent halfway, and still takes part in a savepoint.
+        RateLimiterStrategy<NumberSequenceSplit> gate =
+                parallelism -> count -> isFirst && ASKED.addAndGet(count) > Ticks.COUNT / 2
+                        ? new CompletableFuture<>()
+                        : CompletableFuture.completedFuture(null);
+        DataGeneratorSource<Long> numbers = new DataGeneratorSource<>(n -> n, Ticks.COUNT, gate, Types.LONG);
         WatermarkStrategy<Long> watermarks =
                 WatermarkStrategy.<Long>forMonotonousTimestamps().withTimestampAssigner((n, unused) -> Ticks.time(n));
         DataStream<Long> ticks = env.fromSource(numbers, watermarks, "ticks").uid("ticks");
@@ -76,15 +76,27 @@ final class FlinkJob {
             cluster.start();
             JobID job =
                     cluster.submitJob(env.getStreamGraph().getJobGraph()).get().getJobID();
-            if (isFirst && UNDER_WAY.await(5, TimeUnit.MINUTES)) {
+            CompletableFuture<JobResult> result = cluster.requestJobResult(job);
+            while (isFirst && !result.isDone() && !isAtTheGate(cluster, job)) {
+                Thread.sleep(50);
+            }
+            if (isFirst && !result.isDone()) {
                 String directory = Path.of("savepoints").toUri().toString();
                 Files.writeString(
                         SAVEPOINT_NAME,
                         cluster.stopWithSavepoint(job, directory, false, SavepointFormatType.CANONICAL)
                                 .get());
             }
-            cluster.requestJobResult(job).get().toJobExecutionResult(FlinkJob.class.getClassLoader());
+            result.get().toJobExecutionResult(FlinkJob.class.getClassLoader());
         }
+    }
+
+    /** A savepoint is declined until every task has started. */
+    private static boolean isAtTheGate(MiniCluster cluster, JobID job) throws InterruptedException, ExecutionException {
+        return ASKED.get() > Ticks.COUNT / 2
+                && cluster.getArchivedExecutionGraph(job).get().getAllVertices().values().stream()
+                        .flatMap(vertex -> Arrays.stream(vertex.getTaskVertices()))
+                        .allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING);
     }
 
     private static <R extends Row> void add(String name, Plan<R> plan, DataStream<Long> ticks, int parallelism) {
