@@ -70,7 +70,8 @@ public final class SmoothedSensors {
         try (Engine engine = monitor.watch(RingEngine.builder(plan)
                 .ringSlots(1_024)
                 .flowControl(flow)
-                .start(shard -> monitor.listener(stage.listener(shard, consumer))))) {
+                .observer(monitor.observer())
+                .start(shard -> stage.listener(shard, consumer)))) {
             sendCalmly(engine, count -> count < 4_000);
             stage.swap(engine, kalman("41d7", 0.001));
             sendCalmly(engine, count -> count < 4_000);

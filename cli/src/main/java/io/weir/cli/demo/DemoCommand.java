@@ -135,13 +135,15 @@ public final class DemoCommand implements Callable<Integer> {
     private int show(Market day) throws InterruptedException, IOException {
         List<Checker> checkers = new ArrayList<>();
         try (Monitoring<JoinRow> monitoring = new Monitoring<>(Show.monitor(PLAN, console), panel, console);
-                Engine engine = monitoring.watch(engineOptions.start(
-                        PLAN,
-                        shard -> {
-                            checkers.add(new Checker(false));
-                            return monitoring.listener(checkers.get(shard));
-                        },
-                        console))) {
+                Engine engine = monitoring.watch(engineOptions
+                        .observer(monitoring.observer())
+                        .start(
+                                PLAN,
+                                shard -> {
+                                    checkers.add(new Checker(false));
+                                    return checkers.get(shard);
+                                },
+                                console))) {
             print("It takes %d s. The stall is meant to breach the contract on lag.", events / Show.EVENTS_PER_SECOND);
             Show.play(day, engine);
             Checker all = new Checker(false);

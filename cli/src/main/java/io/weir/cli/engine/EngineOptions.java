@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.weir.Engine;
 import io.weir.EngineBuilder;
 import io.weir.Listener;
+import io.weir.Observer;
 import io.weir.Plan;
 import io.weir.Row;
 import io.weir.Spill;
@@ -75,12 +76,19 @@ public final class EngineOptions {
     private boolean inBatches;
     private @Nullable Path snapshot;
     private @Nullable StandIn standIn;
+    private @Nullable Observer observer;
 
     /** Gives the engine a tap, unless it is null. {@return these options} */
     public EngineOptions tap(@Nullable Tap tap) {
         if (tap != null) {
             taps.add(tap);
         }
+        return this;
+    }
+
+    /** Gives the engine an observer, or with null none. {@return these options} */
+    public EngineOptions observer(@Nullable Observer given) {
+        observer = given;
         return this;
     }
 
@@ -183,6 +191,9 @@ public final class EngineOptions {
         }
         builder.memory(capBytes());
         taps.forEach(builder::tap);
+        if (observer != null) {
+            builder.observer(observer);
+        }
         if (snapshot != null) {
             builder.restore(snapshot);
         }

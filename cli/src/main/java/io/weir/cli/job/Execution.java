@@ -127,13 +127,14 @@ final class Execution<R extends Row> implements AutoCloseable {
                 Sorter sorter = new Sorter(rows, options.engine.listeners(), SORT_MEMORY_BYTES, scratch);
                 monitoring;
                 Engine engine = monitoring.watch(options.engine
+                        .observer(monitoring.observer())
                         .tap(recorder == null ? null : new TextKeys(recorder))
                         .start(
                                 plan,
                                 index -> {
                                     RowSink sink = new RowSink(rows, flags.sorted ? sorter : null, index);
                                     shards.add(new ShardListener<>(writers.get(), sink, journal));
-                                    return monitoring.listener(shards.get(index));
+                                    return shards.get(index);
                                 },
                                 console));
                 Feed feed = new Feed(files, fed(), engine, options.stream.skipBad, journal, scratch, () -> {

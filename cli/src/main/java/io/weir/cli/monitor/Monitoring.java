@@ -3,7 +3,7 @@ package io.weir.cli.monitor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.weir.Engine;
-import io.weir.Listener;
+import io.weir.Observer;
 import io.weir.Row;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.Failure;
@@ -44,8 +44,8 @@ public final class Monitoring<R extends Row> implements AutoCloseable {
         this.console = console;
     }
 
-    public Listener<R> listener(Listener<R> listener) {
-        return monitor == null ? listener : monitor.listener(listener);
+    public @Nullable Observer observer() {
+        return monitor == null ? null : monitor.observer();
     }
 
     /** Returns the engine to use, with the panel open. If that cannot be opened, it closes the engine. */
