@@ -63,6 +63,8 @@ class RefusalsTest {
                 WITH w AS (SELECT x FROM p) ^FROM w => write SELECT
                 SELECT x FROM p UNION ALL ^FROM q => write SELECT
                 SELECT ^* EXCLUDE (x) FROM p => list the columns
+                SELECT ^* EXCEPT (x) FROM p => list the columns
+                SELECT x ^FROM 'p.csv.gz' => declare it as a table
                 SELECT p.^* REPLACE (1 AS x) FROM p => list the columns
                 SELECT ^COLUMNS('x.*') FROM p => list the columns
                 SELECT ^DISTINCT ON (k) k, x FROM p => FIRST or MAX_BY

@@ -116,6 +116,6 @@ final class Grouping {
                 return EventTime.refusal(term, span);
             }
         }
-        return new Problem("these groups would be held for ever; " + ADVICE);
+        return new Problem("these groups would be held for ever, since no term follows the time column; " + ADVICE);
     }
 }

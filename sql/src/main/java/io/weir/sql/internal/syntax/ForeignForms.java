@@ -35,8 +35,8 @@ final class ForeignForms {
             new Form(
                     BEFORE_ITEM,
                     "\\*",
-                    "EXCLUDE|REPLACE|RENAME",
-                    "* takes no EXCLUDE, REPLACE or RENAME; list the columns that are wanted"),
+                    "EXCLUDE|EXCEPT|REPLACE|RENAME",
+                    "* stands for every column as it is; list the columns that are wanted"),
             new Form(BEFORE_ITEM, "COLUMNS", "\\(", "COLUMNS is not supported; list the columns that are wanted"),
             new Form(
                     "SELECT",
@@ -44,6 +44,11 @@ final class ForeignForms {
                     "ON",
                     "DISTINCT ON is not supported; GROUP BY those columns and a window of time, and take FIRST or MAX_BY of the others"),
             new Form("UNION|ALL", "BY", "NAME", "UNION goes by position; list the same columns on both sides"),
+            new Form(
+                    "(?!DISTINCT$).*",
+                    "FROM",
+                    "'.*\\.(CSV|TSV|JSONL?|PARQUET)[.A-Z]*'",
+                    "a query cannot name a file; declare it as a table, as with --table NAME=FILE"),
             new Form("ORDER", "BY", "ALL", "only the time can order a stream; name it in ORDER BY"),
             new Form(".*", ",", "|;|\\)|WHERE|GROUP|HAVING|ORDER|UNION", "nothing follows this comma; remove it"));
 
