@@ -53,6 +53,34 @@ class RangeTest {
     }
 
     @Test
+    void subjectsByTimeAllocateNothingAndASilentKeysTermsGo() throws InterruptedException {
+        for (RangePlan plan : List.of(
+                with(WindowJoin.builder(), Emit.FINAL, Aggregate.count(), Aggregate.max(0))
+                        .dedup(Dedup.EXACT)
+                        .between(-100, 30)
+                        .build(),
+                with(Rolling.builder(), Emit.FINAL, Aggregate.count(), Aggregate.max(0))
+                        .dedup(Dedup.EXACT)
+                        .range(100)
+                        .build())) {
+            checksum = 0;
+            try (Engine engine = start(plan)) {
+                Garbage.assertNone(() -> send(engine, plan, 2_000));
+                assertTrue(checksum > 0);
+                assertTrue(
+                        engine.counters().heldEvents() < 220, engine.counters().heldEvents() + " held in " + plan);
+                engine.source(Side.LEFT, 0).advance(sent + 140);
+                if (plan instanceof WindowJoin) {
+                    engine.source(Side.RIGHT, 0).advance(sent + 140);
+                }
+                engine.flush();
+                assertEquals(0, engine.counters().heldEvents());
+                assertEquals(0, engine.counters().keys());
+            }
+        }
+    }
+
+    @Test
     void manyEventsAtOneTimeSealInShortSteps() throws InterruptedException {
         try (Engine engine = start(Rolling.builder()
                 .range(5)
@@ -181,7 +209,7 @@ class RangeTest {
         });
     }
 
-    /** Neighbours are swapped, and one event in sixteen is corrected. */
+    /** Neighbours are swapped, and one event in sixteen is corrected if the dedup allows. */
     private void send(Engine engine, RangePlan plan, int count) {
         try {
             Source terms = engine.source(plan instanceof Rolling ? Side.LEFT : Side.RIGHT, 0);
@@ -191,7 +219,7 @@ class RangeTest {
                     engine.source(Side.LEFT, 0).put(message);
                 }
                 terms.put(message.value(0, sent));
-                if (sent % 16 == 0) {
+                if (sent % 16 == 0 && plan.dedup() == Dedup.LAST) {
                     terms.put(message.value(0, sent + 1));
                 }
             }

@@ -65,7 +65,7 @@ abstract sealed class MarkoutJoin extends LoggedOperator permits MarkoutsByKey, 
     /** No left event of a key that may still need a match at an offset is before this. */
     abstract long oldestWaiting(long key, int index);
 
-    /** The due time after which no left event that is not visited by its key can have a right one at a time in range. */
+    /** The due time after which a right event at a time is in no left event's range, unless that brings a visit itself. */
     abstract long outOfRangeAfter(long time);
 
     @Override
