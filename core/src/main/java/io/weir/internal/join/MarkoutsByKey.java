@@ -5,21 +5,14 @@ import io.weir.Emit;
 import io.weir.Join;
 import io.weir.JoinRow;
 import io.weir.Message;
-import io.weir.Reason;
 import io.weir.internal.memory.Cursor;
-import io.weir.internal.operator.Codec;
-import io.weir.internal.operator.Damage;
 import io.weir.internal.operator.EventLog;
 import io.weir.internal.operator.KeyedLog;
-import io.weir.internal.operator.LogCodec;
-import io.weir.internal.operator.LoggedOperator;
 import io.weir.internal.operator.Output;
 import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
-import java.util.List;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps left events by key, where a right event can find the rows that it changes or seals. Once an event has had its
@@ -32,7 +25,11 @@ final class MarkoutsByKey extends MarkoutJoin {
     private final boolean guesses;
 
     MarkoutsByKey(Workspace workspace, Join plan, Output<JoinRow> output) {
-        this(workspace, plan, new KeyedLog(workspace, "left", workspace.dedup(0), LongUnaryOperator.identity(), 1), output);
+        this(
+                workspace,
+                plan,
+                new KeyedLog(workspace, "left", workspace.dedup(0), LongUnaryOperator.identity(), 1),
+                output);
     }
 
     private MarkoutsByKey(Workspace workspace, Join plan, KeyedLog left, Output<JoinRow> output) {
@@ -51,8 +48,6 @@ final class MarkoutsByKey extends MarkoutJoin {
         return input == 0 ? left : right;
     }
 
-
-
     @Override
     protected void arrived(long key, int input, long entry) {
         if (input == 0) {
@@ -65,7 +60,9 @@ final class MarkoutsByKey extends MarkoutJoin {
         }
         if (matchers[0].sealsOnMatch && left.hasEvents(key)) {
             agenda.sealBy(key, time);
-        } else { askToCleanAfter(key, time); }
+        } else {
+            askToCleanAfter(key, time);
+        }
     }
 
     private void leftArrived(long key, long entry) {
@@ -121,29 +118,30 @@ final class MarkoutsByKey extends MarkoutJoin {
         }
         dropSealed(key, frontier);
         if (agenda.isThrifty() || !left.hasEvents(key)) {
-            clean(key, frontier, left.floor(key) < frontier); }
-return settleRest(key, frontier); }
+            clean(key, frontier, left.floor(key) < frontier);
+        }
+        return settleRest(key, frontier);
+    }
 
-@Override
-long oldestWaiting(long key, int index) {
-if (guesses) { return left.floor(key); }
-long event = turns.first(key, index);
-return event == 0 ? Times.END : memory.get(event); }
+    @Override
+    long oldestWaiting(long key, int index) {
+        if (guesses) {
+            return left.floor(key);
+        }
+        long event = turns.first(key, index);
+        return event == 0 ? Times.END : memory.get(event);
+    }
 
-@Override
-long outOfRangeAfter(long time) { return matchers[0].back.sealedAfter(time); }
-
-
+    @Override
+    long outOfRangeAfter(long time) {
+        return matchers[0].back.sealedAfter(time);
+    }
 
     @Override
     public int insertionsPerMessage() {
         // The event, its id or retraction, and the key's timers.
         return guesses ? 4 : 3;
     }
-
-
-
-
 
     /** Gives the turns that are overdue or sealed by a line, and returns when the next is. */
     private long takeTurns(long key, long line, boolean overdue) {
@@ -157,7 +155,7 @@ long outOfRangeAfter(long time) { return matchers[0].back.sealedAfter(time); }
         int next = soonest();
         for (; dues[next] < line && budget.remains(); next = soonest()) {
             sendTurn(key, next);
-setHead(key, next, turns.take(key, next), overdue);
+            setHead(key, next, turns.take(key, next), overdue);
         }
         return dues[next];
     }
@@ -178,8 +176,6 @@ setHead(key, next, turns.take(key, next), overdue);
                 ? matcher.reach.overdueAfter(floor)
                 : matcher.sealsOnMatch ? Times.START : matcher.reach.sealedAfter(floor);
     }
-
-
 
     private long turnAfter(long key, int index, long event, boolean overdue) {
         return overdue
@@ -242,10 +238,4 @@ setHead(key, next, turns.take(key, next), overdue);
             }
         }
     }
-
-
-
-
-
-
 }

@@ -1,32 +1,20 @@
 package io.weir.internal.join;
 
-import java.util.OptionalLong;
-import java.util.Arrays;
-import io.weir.internal.timeline.Timeline;
-import io.weir.internal.operator.TimedLog;
-import io.weir.internal.operator.EventRun;
-import io.weir.Match;
 import io.weir.Dedup;
-import io.weir.Bytes;
 import io.weir.Emit;
 import io.weir.Join;
 import io.weir.JoinRow;
-import io.weir.Message;
-import io.weir.Reason;
-import io.weir.internal.memory.Cursor;
-import io.weir.internal.operator.Codec;
-import io.weir.internal.operator.Damage;
+import io.weir.Match;
 import io.weir.internal.operator.EventLog;
-import io.weir.internal.operator.KeyedLog;
-import io.weir.internal.operator.LogCodec;
-import io.weir.internal.operator.LoggedOperator;
+import io.weir.internal.operator.EventRun;
 import io.weir.internal.operator.Output;
-import io.weir.internal.state.KeyClocks;
+import io.weir.internal.operator.TimedLog;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
-import java.util.List;
+import io.weir.internal.timeline.Timeline;
+import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps final left events in a timeline, where they need no timers. Once they are late it passes them into one list in

@@ -115,14 +115,14 @@ final class Matcher {
 
     /** A due time by which a right event at this time has made older ones needless, if it {@link #supersedes} them. */
     long supersedesAfter(long time) {
-        
+
         long reached =
                 match == Match.NEAREST ? Math.max(back.first(time), Times.plus(time, -offset)) : back.first(time);
         return Math.max(time, Math.min(reached, Times.LAST));
     }
 
     /** Whether a right event can make older ones needless while they are still in range. */
-boolean supersedes() {
+    boolean supersedes() {
         return match != Match.EARLIEST && test.passesAll();
     }
 

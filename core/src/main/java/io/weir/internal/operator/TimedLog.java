@@ -24,10 +24,12 @@ public final class TimedLog extends EventLog {
         timeline = new Timeline(workspace, name, uses);
     }
 
-    public Timeline timeline() { return timeline; }
+    public Timeline timeline() {
+        return timeline;
+    }
 
-@Override
-public long current() {
+    @Override
+    public long current() {
         return current;
     }
 

@@ -1,6 +1,5 @@
 package io.weir.internal.range;
 
-import org.jspecify.annotations.Nullable;
 import io.weir.Bytes;
 import io.weir.internal.holistic.HolisticState;
 import io.weir.internal.operator.EventLog;
@@ -8,6 +7,7 @@ import io.weir.internal.operator.LogCodec;
 import io.weir.internal.operator.StateSink;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
+import org.jspecify.annotations.Nullable;
 
 /** Saves and loads the logs, and how far each key's rows have gone out. */
 sealed class RangeCodec extends LogCodec permits RollingCodec {
@@ -15,7 +15,7 @@ sealed class RangeCodec extends LogCodec permits RollingCodec {
     private final HolisticState holistic;
 
     /** @param line null if subjects lie by time, and so leave as their rows go out */
-RangeCodec(Workspace workspace, @Nullable Line line, HolisticState holistic, EventLog... logs) {
+    RangeCodec(Workspace workspace, @Nullable Line line, HolisticState holistic, EventLog... logs) {
         super(workspace, logs);
         this.line = line;
         this.holistic = holistic;
@@ -38,6 +38,8 @@ RangeCodec(Workspace workspace, @Nullable Line line, HolisticState holistic, Eve
     @Override
     public void rowsOut(int input, long before) {
         expect(input == 0 && (line == null || line.moves));
-if (line != null) { line.set(current(), before, Line.LEAST_ID); }
+        if (line != null) {
+            line.set(current(), before, Line.LEAST_ID);
+        }
     }
 }

@@ -6,20 +6,15 @@ import io.weir.Message;
 import io.weir.RangePlan;
 import io.weir.RangeRow;
 import io.weir.Rolling;
-import io.weir.Window;
-import io.weir.internal.join.Reach;
-import io.weir.internal.memory.Audit;
 import io.weir.internal.memory.Cursor;
 import io.weir.internal.operator.Codec;
 import io.weir.internal.operator.EventLog;
 import io.weir.internal.operator.EventRun;
 import io.weir.internal.operator.KeyedLog;
-import io.weir.internal.operator.LoggedOperator;
 import io.weir.internal.operator.Output;
 import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
-import java.util.function.LongUnaryOperator;
 
 /** Keeps the subjects by key, where a term that comes or goes can find the rows that it changes. */
 final class RangesByKey extends RangeOperator {
@@ -51,8 +46,6 @@ final class RangesByKey extends RangeOperator {
     protected EventLog log(int input) {
         return input == 0 ? subjects : terms.log;
     }
-
-
 
     @Override
     protected void arrived(long key, int input, long entry) {
@@ -104,12 +97,6 @@ final class RangesByKey extends RangeOperator {
                 : new RangeCodec(workspace, line, terms.holistic, subjects, terms.log);
     }
 
-
-
-
-
-
-
     @Override
     public int insertionsPerMessage() {
         // The event, its id or retraction, and the key's timers.
@@ -124,7 +111,9 @@ final class RangesByKey extends RangeOperator {
     /** Corrects the rows that are out for an event that goes or one that comes. The other is zero. */
     private void change(long key, int input, long gone, long come) {
         if (emit == Emit.FINAL) {
-            if (input == termInput) { terms.change(key, gone, come); }
+            if (input == termInput) {
+                terms.change(key, gone, come);
+            }
             return;
         }
         long entry = gone != 0 ? gone : come;
@@ -185,8 +174,4 @@ final class RangesByKey extends RangeOperator {
         }
         return Times.END;
     }
-
-
-
-
 }

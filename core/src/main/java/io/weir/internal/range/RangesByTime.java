@@ -1,35 +1,27 @@
 package io.weir.internal.range;
 
 import io.weir.Dedup;
-import io.weir.Bytes;
 import io.weir.Emit;
+import io.weir.Join;
 import io.weir.Message;
 import io.weir.RangePlan;
 import io.weir.RangeRow;
+import io.weir.Reason;
 import io.weir.Rolling;
-import io.weir.Window;
-import io.weir.internal.join.Reach;
 import io.weir.internal.memory.Audit;
 import io.weir.internal.memory.Cursor;
+import io.weir.internal.memory.Tally;
+import io.weir.internal.memory.Tally.Count;
 import io.weir.internal.operator.Codec;
 import io.weir.internal.operator.EventLog;
 import io.weir.internal.operator.EventRun;
-import io.weir.internal.operator.KeyedLog;
-import io.weir.internal.operator.LoggedOperator;
 import io.weir.internal.operator.Output;
-import io.weir.internal.state.KeyClocks;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
-import java.util.function.LongUnaryOperator;
-import io.weir.Join;
-import io.weir.Reason;
-import io.weir.internal.memory.Tally.Count;
-import io.weir.internal.memory.Tally;
 import io.weir.internal.timeline.Timeline;
 import java.util.OptionalLong;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
-import io.weir.internal.operator.StateSink;
-
 
 /**
  * Keeps final subjects in a timeline, which gives them up in order and with no timer. Terms are dropped by the inserts
@@ -64,7 +56,8 @@ final class RangesByTime extends RangeOperator {
     static boolean suits(RangePlan plan) {
         boolean readsPayloads = plan instanceof Rolling rolling
                 && (rolling.previous()
-                        || plan.aggregates().stream().anyMatch(each -> each.reducer().isPresent()));
+                        || plan.aggregates().stream()
+                                .anyMatch(each -> each.reducer().isPresent()));
         return plan.emit() == Emit.FINAL && plan.upper() != Join.UNBOUNDED_FUTURE && !readsPayloads;
     }
 

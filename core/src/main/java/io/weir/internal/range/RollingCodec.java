@@ -1,13 +1,12 @@
 package io.weir.internal.range;
 
-import io.weir.internal.memory.Tally;
 import io.weir.Bytes;
 import io.weir.internal.memory.CellBytes;
+import io.weir.internal.memory.Tally;
 import io.weir.internal.memory.Tally.Count;
 import io.weir.internal.operator.Damage;
 import io.weir.internal.operator.EventLog;
 import io.weir.internal.operator.EventRun;
-import io.weir.internal.operator.Room;
 import io.weir.internal.operator.StateSink;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
@@ -19,7 +18,7 @@ import io.weir.internal.time.Watermarks;
  */
 final class RollingCodec extends RangeCodec {
     private final Tally tally;
-private final Watermarks watermarks;
+    private final Watermarks watermarks;
     private final EventLog subjects;
     private final Terms terms;
     private final CellBytes stored;
@@ -29,7 +28,7 @@ private final Watermarks watermarks;
         this.subjects = subjects;
         this.terms = terms;
         tally = workspace.tally();
-watermarks = workspace.watermarks();
+        watermarks = workspace.watermarks();
         stored = new CellBytes(memory);
     }
 

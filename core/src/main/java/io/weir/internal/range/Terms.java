@@ -1,6 +1,5 @@
 package io.weir.internal.range;
 
-import io.weir.internal.operator.Room;
 import io.weir.Bytes;
 import io.weir.Dedup;
 import io.weir.Message;
@@ -14,6 +13,7 @@ import io.weir.internal.memory.Memory;
 import io.weir.internal.operator.Damage;
 import io.weir.internal.operator.EventRun;
 import io.weir.internal.operator.KeyedLog;
+import io.weir.internal.operator.Room;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
 import io.weir.internal.window.Content;
@@ -31,7 +31,7 @@ final class Terms {
 
     private static final Bytes NOTHING = new Message().payload();
 
-private final Memory memory;
+    private final Memory memory;
     private final Cells cells;
     private final EventRun events;
     private final Cursor scan;
@@ -39,7 +39,7 @@ private final Memory memory;
     private final StoredEvents stored;
     private final CellBytes bytes;
     private final Message loaded = new Message();
-private long hidden;
+    private long hidden;
     private long alsoHidden;
 
     Terms(Workspace workspace, Window values, Dedup dedup, KeyedLog log) {
@@ -63,18 +63,22 @@ private long hidden;
         return content.mostBytes(message) + holistic.contentBytes(message);
     }
 
-int mostValueBytes(Message message) { return content.mostBytes(message) - message.payload().length(); }
+    int mostValueBytes(Message message) {
+        return content.mostBytes(message) - message.payload().length();
+    }
 
-/** Stores an event without its payload, which it takes from the message, and returns its entry. */
-long addValues(long key, Message event) { return log.add(key, event.time(), event.id(), content.of(event.payload(NOTHING))); }
+    /** Stores an event without its payload, which it takes from the message, and returns its entry. */
+    long addValues(long key, Message event) {
+        return log.add(key, event.time(), event.id(), content.of(event.payload(NOTHING)));
+    }
 
-/** As {@link #addValues}, for an event of a snapshot. */
-void load(long key, long time, long id, Bytes whole) {
-check(whole);
-content.decode(whole, loaded);
-Room.require(memory, content.of(loaded.payload(NOTHING)));
-addValues(key, loaded.time(time).id(id));
-}
+    /** As {@link #addValues}, for an event of a snapshot. */
+    void load(long key, long time, long id, Bytes whole) {
+        check(whole);
+        content.decode(whole, loaded);
+        Room.require(memory, content.of(loaded.payload(NOTHING)));
+        addValues(key, loaded.time(time).id(id));
+    }
 
     /** Hides up to two entries, until the next call. Zero is none. */
     void hide(long entry, long other) {
@@ -96,8 +100,11 @@ addValues(key, loaded.time(time).id(id));
         }
     }
 
-/** Makes a whole change that no row that is out can see. */
-void change(long key, long gone, long come) { beginChange(key, gone, come); holistic.commit(key); }
+    /** Makes a whole change that no row that is out can see. */
+    void change(long key, long gone, long come) {
+        beginChange(key, gone, come);
+        holistic.commit(key);
+    }
 
     /** Returns an entry as a message, until the next is read or added. */
     Message read(long key, long entry) {
@@ -160,9 +167,15 @@ void change(long key, long gone, long come) { beginChange(key, gone, come); holi
                 && cells.holds(memory.get(entry + EventRun.CONTENT), bytes.wrap(memory.get(other + EventRun.CONTENT)));
     }
 
-void checkRestored(long key) { for (long event = log.firstIn(key, Times.START, Times.END); event != 0; event = log.nextIn()) { check(bytes.wrap(memory.get(event + EventRun.CONTENT))); } }
+    void checkRestored(long key) {
+        for (long event = log.firstIn(key, Times.START, Times.END); event != 0; event = log.nextIn()) {
+            check(bytes.wrap(memory.get(event + EventRun.CONTENT)));
+        }
+    }
 
-private void check(Bytes whole) { Damage.unless(content.canDecode(whole), "an event does not suit its plan"); }
+    private void check(Bytes whole) {
+        Damage.unless(content.canDecode(whole), "an event does not suit its plan");
+    }
 
     private long stepBack() {
         while (scan.previous()) {

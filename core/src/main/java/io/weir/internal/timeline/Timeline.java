@@ -55,9 +55,9 @@ public final class Timeline {
     private long doneBefore = Times.START;
 
     /** How long a segment stays once its newest event has had its turn. */
-private long linger;
+    private long linger;
 
-private boolean indexHasGarbage;
+    private boolean indexHasGarbage;
 
     /** The segment that takes the events of a snapshot. */
     private long loading;
@@ -193,31 +193,41 @@ private boolean indexHasGarbage;
         letGo(event);
     }
 
-/**
- * As {@link #takeOldest}, but the event stays until it is {@linkplain #release released}, which must be before the
- * timeline is asked about a time more than its {@linkplain #setLinger linger} later.
- *
- * @param previous the event that was passed last, or zero if that has been released
- */
-public void passOldest(long previous) {
-EventHeap order = Objects.requireNonNull(heap);
-long event = order.top();
-order.pop();
-headers.setChild(event, 0);
-if (previous != 0) { headers.setChild(previous, event); }
-}
+    /**
+     * As {@link #takeOldest}, but the event stays until it is {@linkplain #release released}, which must be before the
+     * timeline is asked about a time more than its {@linkplain #setLinger linger} later.
+     *
+     * @param previous the event that was passed last, or zero if that has been released
+     */
+    public void passOldest(long previous) {
+        EventHeap order = Objects.requireNonNull(heap);
+        long event = order.top();
+        order.pop();
+        headers.setChild(event, 0);
+        if (previous != 0) {
+            headers.setChild(previous, event);
+        }
+    }
 
-/** The event that was passed after this one, or zero. */
-public long nextPassed(long event) { return headers.child(event); }
+    /** The event that was passed after this one, or zero. */
+    public long nextPassed(long event) {
+        return headers.child(event);
+    }
 
-/** Takes an event that was passed. Its key may be forgotten. */
-public void release(long event) { letGo(event); }
+    /** Takes an event that was passed. Its key may be forgotten. */
+    public void release(long event) {
+        letGo(event);
+    }
 
-/** Declares, before any event is added, for how long events may be {@linkplain #passOldest passed}. */
-public void setLinger(long span) { linger = span; }
+    /** Declares, before any event is added, for how long events may be {@linkplain #passOldest passed}. */
+    public void setLinger(long span) {
+        linger = span;
+    }
 
-/** No event before this is still needed. */
-public long neededFrom() { return Times.behind(doneBefore, linger); }
+    /** No event before this is still needed. */
+    public long neededFrom() {
+        return Times.behind(doneBefore, linger);
+    }
 
     /** Frees the segments whose events are all before a time, and all taken if they are to be, while the budget remains. */
     public void freeBefore(long time) {
