@@ -93,7 +93,7 @@ class PackagedToolIT extends InFolder {
             sql.execute("copy (select 'k' || i % 1000 k, i t, repeat(md5(i::varchar), 32) v from range(" + rows
                     + ") r(i)) to '" + quotes + "' (compression uncompressed, row_group_size 4096)");
         }
-        assertTrue(Files.size(quotes) > 10L * heapMegabytes << 20);
+        assertTrue(Files.size(quotes) > (10L * heapMegabytes) << 20);
         write("left.csv", rows / 100, i -> "k" + 100 * i % 1000 + "," + (100 * i + 1) + ",");
         start("join left.csv quotes.parquet --key k --time t --match latest --lateness 10 --memory 16M");
         List<String> lines;
