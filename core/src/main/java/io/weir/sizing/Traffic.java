@@ -32,6 +32,7 @@ public final class Traffic {
         private double peakRate;
         private long burst = Long.MAX_VALUE;
         private double zipf;
+        private boolean idsRise;
 
         private Builder() {}
 
@@ -99,13 +100,19 @@ public final class Traffic {
             return this;
         }
 
+        /** Says that each key's ids rise as its events arrive, so that finding copies takes no memory; by default they do not. */
+        public Builder risingIds() {
+            idsRise = true;
+            return this;
+        }
+
         /** {@return the traffic} */
         public Traffic build() {
             check(rate > 0, "rate must be set");
             check(peakRate == 0 || peakRate >= rate, "peakRate must be at least the rate");
             check(peakRate > 0 || burst == Long.MAX_VALUE, "burst needs a peakRate");
             check(zipf == 0 || keys > 0, "zipf is for keys that recur, and cannot go with eventsPerKey");
-            Flow flow = new Flow(rate, keys, eventsPerKey, keyBytes, payloadBytes, meanDelay, 0);
+            Flow flow = new Flow(rate, keys, eventsPerKey, keyBytes, payloadBytes, meanDelay, 0, idsRise);
             return new Traffic(new Load(flow, Math.max(1, peakRate / rate), (double) burst, zipf));
         }
 

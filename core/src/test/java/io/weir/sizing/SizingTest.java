@@ -56,7 +56,10 @@ class SizingTest {
 
     @Test
     void aReordersStateAndSnapshotAreNearThePrediction() throws Exception {
-        assertNear(Reorder.builder().lateness(DELAY).build(), 40);
+        Reorder plan = Reorder.builder().lateness(DELAY).build();
+        assertNear(plan, 40);
+        // Its ids come as its times do, and so are hashed.
+        assertStateIsNear(plan, 40);
     }
 
     @Test
@@ -244,7 +247,7 @@ class SizingTest {
 
     private <R extends Row> void assertNear(Plan<R> plan, int payloadBytes, double ratio)
             throws InterruptedException, IOException {
-        Sizing sizing = sizing(plan, payloadBytes);
+        Sizing sizing = Sizing.of(plan, traffic(payloadBytes).risingIds().build());
         try (Engine engine = LocalEngine.builder(plan).memory(16 << 20).start(row -> {})) {
             long bookkeeping = engine.counters().memoryBytes();
             feed(engine, plan, payloadBytes);
@@ -294,7 +297,7 @@ class SizingTest {
                 if (plan instanceof Window) {
                     message.value(0, event);
                 } else if (previous[event] > 0
-                        && event - previous[event] <= ((Reorder) plan).horizon().orElseThrow()) {
+                        && event - previous[event] <= ((Reorder) plan).horizon().orElse(0)) {
                     message.after(previous[event]);
                 }
                 engine.source(0).put(message);
@@ -304,13 +307,15 @@ class SizingTest {
     }
 
     private static Sizing sizing(Plan<?> plan, int payloadBytes) {
-        Traffic traffic = Traffic.builder()
+        return Sizing.of(plan, traffic(payloadBytes).build());
+    }
+
+    private static Traffic.Builder traffic(int payloadBytes) {
+        return Traffic.builder()
                 .rate(1, 1)
                 .keys(KEYS)
                 .payloadBytes(payloadBytes)
-                .meanDelay(DELAY / 2)
-                .build();
-        return Sizing.of(plan, traffic);
+                .meanDelay(DELAY / 2);
     }
 
     private static void feed(Engine engine, Plan<?> plan, int payloadBytes) throws InterruptedException {

@@ -136,7 +136,8 @@ final class SizingCheck implements Experiment {
     }
 
     private static Traffic.Builder uniform(int keys, int maxDelay, Encoding encoding) {
-        Traffic.Builder traffic = Traffic.builder().rate(1, 1).keys(keys).meanDelay(maxDelay / 2);
+        Traffic.Builder traffic =
+                Traffic.builder().rate(1, 1).keys(keys).meanDelay(maxDelay / 2).risingIds();
         return encoding.textKeys() ? traffic.keyBytes(WorkloadKeys.TEXT_BYTES) : traffic;
     }
 

@@ -100,6 +100,9 @@ final class Rates {
             description = "How late the average event is (default: 0, which holds the most).")
     private @Nullable TypedDuration delay;
 
+    @Option(names = "--rising-ids", description = "Each key's ids rise as they arrive, as line numbers do.")
+    private boolean idsRise;
+
     @Option(
             names = "--within",
             paramLabel = "D",
@@ -216,6 +219,9 @@ final class Rates {
                 .keyBytes(keyBytes)
                 .payloadBytes(payloadBytes())
                 .meanDelay(meanDelay());
+        if (idsRise) {
+            traffic.risingIds();
+        }
         if (peakRate != null) {
             if (peakRate < eventsPerSecond()) {
                 throw Failure.usage("--peak-rate is less than --rate");

@@ -23,6 +23,11 @@ public abstract class Words {
     /** Eight bytes, with zeros for those past the end. */
     public abstract long word(int index);
 
+    /** Whether reading may move pages of a shard's memory. */
+    public boolean isPaged() {
+        return false;
+    }
+
     public void copyWords(int first, int count, long[] target, int at) {
         for (int i = 0; i < count; i++) {
             target[at + i] = word(first + i);

@@ -305,7 +305,7 @@ public final class Shard implements Partition {
         long frontier = clocks.frontier(key);
         boolean isNewKey = key == 0;
         Reason refusal;
-        if (operator.lateAfter(time) < frontier) {
+        if (time < frontier && operator.lateAfter(time) < frontier) {
             refusal = Reason.LATE;
         } else {
             // Even a full event moves its key's watermark, if there is room for that much.

@@ -37,6 +37,9 @@ public final class Cells {
     private static final long MARK = BLOB | 1L << 47;
     private static final long LOW_47_BITS = (1L << 47) - 1;
 
+    /** No cell is this: a blob at no address. */
+    public static final long NOT_INLINE = BLOB;
+
     /** A page, less the headers of a timeline and of a piece. */
     private static final int LEAST_BYTES_PER_PAGE = (Blocks.MOST_WORDS - 3) * Long.BYTES;
 
@@ -65,7 +68,7 @@ public final class Cells {
 
     /** How many whole pages this many bytes may take, beside those for the last few pieces. */
     public static int extraPagesFor(int length) {
-        return length / LEAST_BYTES_PER_PAGE;
+        return length < LEAST_BYTES_PER_PAGE ? 0 : length / LEAST_BYTES_PER_PAGE;
     }
 
     /** Eight bytes from an offset, with zeros for those past the end. */
@@ -90,21 +93,26 @@ public final class Cells {
 
     /** Returns a cell that the caller must {@link #free}. */
     public long store(Bytes bytes) {
-        return store(bytes, blocks);
+        long cell = inlineCell(bytes);
+        return cell == NOT_INLINE ? storeBlob(bytes, blocks) : cell;
     }
 
-    /** Returns a cell that lasts as long as its space. */
-    public long store(Bytes bytes, Space space) {
+    /** The cell that is its own bytes, or {@link #NOT_INLINE}. */
+    public static long inlineCell(Bytes bytes) {
         int length = bytes.length();
-        if (length <= Long.BYTES) {
-            long word = wordAt(bytes, 0);
-            if (length == Long.BYTES && isPlain(word)) {
-                return word;
-            }
-            if (length <= MOST_INLINE_BYTES) {
-                return ESCAPE | (long) length << LENGTH_SHIFT | word;
-            }
+        if (length > Long.BYTES) {
+            return NOT_INLINE;
         }
+        long word = length > 0 && bytes instanceof Words packed ? packed.word(0) : wordAt(bytes, 0);
+        if (length == Long.BYTES && isPlain(word)) {
+            return word;
+        }
+        return length <= MOST_INLINE_BYTES ? ESCAPE | (long) length << LENGTH_SHIFT | word : NOT_INLINE;
+    }
+
+    /** Returns a cell for bytes that are not inline, which lasts as long as its space. */
+    public long storeBlob(Bytes bytes, Space space) {
+        int length = bytes.length();
         int words = Words.countFor(length);
         if (space.grant(words) < words) {
             return BLOB | storePieces(bytes, space);
@@ -222,7 +230,7 @@ public final class Cells {
 
     private void fill(long address, Bytes bytes, int firstWord, int words) {
         // Bytes that lie in this memory may send the target's page to the spill as they are read.
-        if (bytes instanceof Words packed && !(bytes instanceof Paged)) {
+        if (bytes instanceof Words packed && !packed.isPaged()) {
             packed.copyWords(firstWord, words, memory.words, memory.offsetToWrite(address));
             return;
         }

@@ -25,6 +25,8 @@ public final class Memory implements AutoCloseable {
     public static final int PAGE_SHIFT = 7;
     private static final long[] NO_WORDS = {};
 
+    private static final int MOST_JUST_FREED = 128;
+
     /** The address of a later page, cut to an {@code int}, could pass for a low one's. */
     private static final int MOST_PAGES_FOR_INT = 1 << (Integer.SIZE - PAGE_SHIFT);
 
@@ -57,6 +59,11 @@ public final class Memory implements AutoCloseable {
     /** By frame, whether it may be written without a word to the store or to a snapshot. */
     private final boolean[] prepared;
 
+    /** Pages that were freed while all were at home, and that the cache has not heard of. The last is the warmest. */
+    private final int[] justFreed;
+
+    private int justFreedCount;
+
     private int lastPage = NONE;
     private int lastFrame;
 
@@ -76,6 +83,7 @@ public final class Memory implements AutoCloseable {
         readable = words;
         writable = words;
         prepared = new boolean[size.frames()];
+        justFreed = new int[Math.min(MOST_JUST_FREED, size.frames() / 16)];
         cache = new PageCache(words, size, store, tally);
         highPages = new HighPages(this, cache, size.frames());
         reloader = new SpillReloader(cache, highPages, size.frames());
@@ -205,6 +213,14 @@ public final class Memory implements AutoCloseable {
 
     /** Returns the address of a page with arbitrary content. */
     public long allocatePage() {
+        if (justFreedCount == 0) {
+            return allocateFromCache();
+        }
+        countDirectPages(1);
+        return (long) justFreed[--justFreedCount] << PAGE_SHIFT;
+    }
+
+    private long allocateFromCache() {
         if (usedPages == size.capacityPages()) {
             throw new IllegalStateException("a step took more pages than were kept back for it");
         }
@@ -234,6 +250,11 @@ public final class Memory implements AutoCloseable {
 
     public void freePage(long address) {
         int page = (int) (address >>> PAGE_SHIFT);
+        if (address < writeLimit && justFreedCount < justFreed.length) {
+            justFreed[justFreedCount++] = page;
+            countDirectPages(-1);
+            return;
+        }
         discard(page);
         if (page >= size.frames()) {
             highPages.give(page);
@@ -255,6 +276,7 @@ public final class Memory implements AutoCloseable {
         if (frozen != null && !frozen.isOpen()) {
             frozen = null;
             setPaging(paging);
+            publishUsage();
         }
         // The margin keeps a state that hovers at the cap from moving to and fro.
         if (frozen != null || !paging || usedPages + highPages.trunks() >= size.frames() - size.frames() / 8) {
@@ -275,6 +297,7 @@ public final class Memory implements AutoCloseable {
         if (frozen != null && frozen.isOpen()) {
             throw new IllegalStateException("a snapshot is still being written");
         }
+        returnJustFreed();
         long[] values = registers.stream()
                 .mapToLong(register -> register.get().getAsLong())
                 .toArray();
@@ -300,6 +323,7 @@ public final class Memory implements AutoCloseable {
     }
 
     void forEachFreePage(LongConsumer action) {
+        returnJustFreed();
         for (int page = 0; page < size.frames(); page++) {
             if (cache.isFree(page)) {
                 action.accept((long) page << PAGE_SHIFT);
@@ -435,6 +459,9 @@ public final class Memory implements AutoCloseable {
     }
 
     private void setPaging(boolean on) {
+        if (on) {
+            returnJustFreed();
+        }
         paging = on;
         readLimit = on ? 0 : words.length;
         writeLimit = frozen == null ? readLimit : 0;
@@ -443,6 +470,19 @@ public final class Memory implements AutoCloseable {
         if (readable != direct || writable != (frozen == null ? direct : NO_WORDS)) {
             readable = direct;
             writable = frozen == null ? direct : NO_WORDS;
+        }
+    }
+
+    /** No peak is passed this way, since the pages were in use a moment ago. */
+    private void countDirectPages(int more) {
+        usedPages += more;
+        sparePages -= more;
+        tally.add(Count.MEMORY_BYTES, (long) more * PAGE_BYTES);
+    }
+
+    private void returnJustFreed() {
+        while (justFreedCount > 0) {
+            cache.discard(justFreed[--justFreedCount]);
         }
     }
 

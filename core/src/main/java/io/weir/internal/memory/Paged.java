@@ -9,4 +9,9 @@ public abstract class Paged extends Words {
     protected Paged(Memory memory) {
         this.memory = memory;
     }
+
+    @Override
+    public final boolean isPaged() {
+        return true;
+    }
 }

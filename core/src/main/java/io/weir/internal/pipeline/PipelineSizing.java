@@ -159,7 +159,8 @@ public final class PipelineSizing {
                 first.keyBytes(),
                 first.payloadBytes(),
                 disorder,
-                0);
+                0,
+                false);
         return new Rows(
                 inputs.get(0).load.with(flow),
                 waits ? frontier - (double) disorder : greatest(inputs, Rows::age),

@@ -1,15 +1,10 @@
 package io.weir.internal.sizing;
 
-import static io.weir.internal.timeline.TimelineCosts.LIST_ENTRY_WORDS;
-import static io.weir.internal.timeline.TimelineCosts.MOST_KEPT_IN_LIST;
 import static io.weir.internal.timeline.TimelineCosts.MOST_LISTED;
 
-import io.weir.internal.memory.Blocks;
-import io.weir.internal.memory.PageCosts;
 import io.weir.internal.timeline.Timeline;
 import io.weir.internal.timeline.TimelineCosts;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -22,9 +17,8 @@ import java.util.List;
  */
 public record TimelineHolding(
         Timeline.Uses uses, Flow flow, int contentBytes, double rate, double events, double keys, double partners) {
-    private static final int SETTLING_ROUNDS = 200;
+
     private static final double SEGMENTS_PER_HALVING = 1.15;
-    private static final int MOST_LIST_WORDS = Blocks.roundUp(MOST_LISTED * LIST_ENTRY_WORDS);
 
     public Holding holding() {
         if (events == 0 || keys == 0) {
@@ -48,7 +42,10 @@ public record TimelineHolding(
         if (uses.span().isPresent()) {
             addRangeIndex(pages, held, share);
         } else if (uses.named()) {
-            addTables(pages, held, 1, share);
+            double unhashed = flow.idsRise() ? TimelineCosts.MOST_UNHASHED * full / (rate * stripe) : 0;
+            if (unhashed < 1) {
+                addTables(pages, held, 1 - unhashed, share * (1 - unhashed));
+            }
         }
         double saved = Records.ofEvent(stripe / 3, 1 + flow.rate() * disorder() / 3, contentBytes)
                 + Records.ofKey(flow, keys) * (1 - 1 / Math.max(1, keys));
@@ -86,7 +83,7 @@ public record TimelineHolding(
         return Math.max(1, Math.min(Math.scalb(1.0, Math.getExponent(width)), Math.max(fills / 8, events / rate)));
     }
 
-    /** An index with some entries for each event. Ids are taken to be out of order, so that all are hashed. */
+    /** An index with some entries for each event.  */
     private void addTables(List<Pages> pages, double held, double entriesPerEvent, double visits) {
         double live = held * entriesPerEvent;
         double perGeneration = TimelineCosts.entriesPerGeneration(live);
@@ -102,11 +99,10 @@ public record TimelineHolding(
     /** A key's events are in its short list, or in buckets for as long as it is busy. */
     private void addRangeIndex(List<Pages> pages, double held, double share) {
         double mean = events / (flow.keysRecur() ? (double) flow.keys() : keys);
-        double overflows = Runs.expected(mean, length -> length > MOST_KEPT_IN_LIST ? 1 : 0);
+        double overflows = Runs.expected(mean, length -> length > MOST_LISTED ? 1 : 0);
         double calms = Runs.expected(mean / share, length -> length <= MOST_LISTED ? 1 : 0);
         double busy = overflows == 0 ? 0 : overflows / (overflows + calms);
-        double lists =
-                busy * PageCosts.ofBlock(MOST_LIST_WORDS) + (busy == 1 ? 0 : (1 - busy) * listPages(mean, share));
+        double lists = busy * TimelineCosts.ofList(MOST_LISTED) + (busy == 1 ? 0 : (1 - busy) * listPages(mean, share));
         // Each event reads the lists of both inputs.
         pages.add(new Pages(keys * lists, 1 - busy));
         if (busy * held < 1) {
@@ -126,41 +122,9 @@ public record TimelineHolding(
     private double listPages(double mean, double share) {
         if (!flow.keysRecur()) {
             double each = flow.eventsPerKey() * share;
-            int words = 0;
-            for (int entries = 1; entries < Math.min(each, MOST_KEPT_IN_LIST); entries = words / LIST_ENTRY_WORDS) {
-                words = TimelineCosts.nextListWords(words, entries);
-            }
-            return words == 0 ? 0 : Math.min(1, each - 1) * PageCosts.ofBlock(words);
+            return Math.max(0, Math.min(1, each - 1)) * TimelineCosts.ofList((int) Math.ceil(each));
         }
         double overlaps = share * Math.exp(mean / share) * -Math.expm1(-mean);
-        return (1 - 1 / (1 + overlaps)) * settledListPages(mean);
-    }
-
-    /** A full list may move to another block, so its size is a Markov chain. This is the mean of its steady state. */
-    private static double settledListPages(double mean) {
-        double[] shares = new double[MOST_LIST_WORDS + 1];
-        shares[TimelineCosts.nextListWords(0, 1)] = 1;
-        double pages = 0;
-        for (int round = 0; round < SETTLING_ROUNDS; round++) {
-            double[] next = new double[shares.length];
-            double time = 0;
-            pages = 0;
-            for (int size = 1; size < shares.length; size++) {
-                double chance = shares[size] * Math.exp(-mean);
-                for (int length = 0; chance > 0 && length <= MOST_KEPT_IN_LIST; chance *= mean / ++length) {
-                    int kept = Math.min(length, size / LIST_ENTRY_WORDS);
-                    int words = TimelineCosts.nextListWords(size, kept);
-                    int room = words / LIST_ENTRY_WORDS - kept;
-                    next[words] += chance;
-                    // A block with more room lasts for more events.
-                    time += chance * room;
-                    pages += chance * room * PageCosts.ofBlock(words);
-                }
-            }
-            double total = Arrays.stream(next).sum();
-            shares = Arrays.stream(next).map(part -> part / total).toArray();
-            pages /= time;
-        }
-        return pages;
+        return (1 - 1 / (1 + overlaps)) * TimelineCosts.ofSettledList(mean);
     }
 }

@@ -22,8 +22,7 @@ public final class KeyLayout {
         /** A number. */
         WORD,
         /**
-         * Bits of its own | the {@linkplain #blockWords size} | the address of a block that goes with the key. With no size,
-         * any address is within the record.
+         * Bits of its own | the {@linkplain #blockWords size} | the address of a block that goes with the key. With no size, there is no block.
          */
         BLOCK,
         /** The root of a run that only helps to find what lies elsewhere. */

@@ -92,14 +92,13 @@ public final class KeyTable {
     }
 
     public void hold(long record) {
-        memory.set(record, memory.get(record) + ONE_HOLD);
+        memory.words[memory.offsetToWrite(record)] += ONE_HOLD;
     }
 
     /** Undoes a {@link #hold}, and forgets the key if nothing else keeps it. */
     public void release(long record) {
-        long header = memory.get(record) - ONE_HOLD;
+        long header = (memory.words[memory.offsetToWrite(record)] -= ONE_HOLD);
         assert header >= 0;
-        memory.set(record, header);
         if (header < ONE_HOLD && !agenda.isEnrolled(record)) {
             remove(record);
         }
@@ -136,7 +135,7 @@ public final class KeyTable {
             long value = memory.get(record + field);
             long block = Memory.addressIn(value);
             int words = KeyLayout.blockWords(value);
-            long shift = block == 0 ? 0 : words == 0 ? record - old : blocks.relocate(block, words) - block;
+            long shift = words == 0 ? 0 : blocks.relocate(block, words) - block;
             if (shift != 0) {
                 memory.set(record + field, value + shift);
             }
@@ -247,7 +246,7 @@ public final class KeyTable {
         long differences = ((words[at] & (ONE_HOLD - 1)) ^ key.form())
                 | (words[at - 1] ^ key.word(0))
                 | (words[at - 2] ^ key.word(1));
-        for (int i = LEAST_WORDS; differences == 0 && i < PackedKey.wordsOf(key.form()); i++) {
+        for (int i = LEAST_WORDS; i * Long.BYTES < key.length() && differences == 0; i++) {
             differences = words[at - 1 - i] ^ key.word(i);
         }
         return differences == 0;

@@ -70,6 +70,11 @@ public final class Watermarks implements StreamGauges {
         return frontier;
     }
 
+    /** The plan's, or zero if it has none. */
+    public long lateness() {
+        return lateness;
+    }
+
     @Override
     public long leading() {
         return Math.max(greatest[0], greatest[1]);

@@ -7,8 +7,7 @@ import io.weir.internal.state.KeyTable;
 import io.weir.internal.state.Workspace;
 
 /**
- * Finds a busy key's events in a range of time. Time is cut into buckets at least as wide as the range, so a range meets two
- * at most, however many events are held. The table has each bucket's newest event, and the others are chained from it in
+ * Finds a busy key's events in a range of time. Time is cut into buckets at least twice as wide as the range, so a range meets two at most, however many events are held. The table has each bucket's newest event, and the others are chained from it in
  * falling order of time, id and arrival. A link has the next event's place in the bucket beside its address, since an
  * event that is before the line must not be read.
  *
@@ -63,7 +62,7 @@ final class Buckets {
     }
 
     static int shiftFor(long span) {
-        return Math.min(Long.SIZE - 1, Long.SIZE - Long.numberOfLeadingZeros(span == 0 ? 0 : span - 1));
+        return Math.min(Long.SIZE - 1, Long.SIZE - Long.numberOfLeadingZeros(span == 0 ? 0 : span - 1) + 1);
     }
 
     /** The line must lie just after a time whose low bits, these, are all ones. */

@@ -5,9 +5,10 @@ import io.weir.internal.time.Times;
 import java.util.Arrays;
 
 /**
- * The events that are about to have their turn, by time, id and arrival. It is a pairing heap through the events' own
- * headers, so it never needs room. Events enter a segment at a time, sorted into a chain in which each is the only child
- * of the one before. While chains do not overlap, taking an event compares nothing.
+ * The events that are about to have their turn, by time, id and arrival. They enter a segment at a time, and are sorted.
+ * One such <em>batch</em> stays in an array, where taking an event compares nothing. Events that come while it lasts go to
+ * a pairing heap through their own headers, which never needs room, as chains in which each is the only child of the one
+ * before.
  */
 final class EventHeap {
     /** How far back an event is moved after the counting sort. Any that is still out of place starts a new chain. */
@@ -17,9 +18,15 @@ final class EventHeap {
     private final Headers headers;
     private final Segments segments;
     private final long[] arrived;
-    private final long[] sorted;
+
     private final short[] starts;
+    private long[] sorted;
+    private long[] batch;
+    private int nextInBatch;
+    private int endOfBatch;
+    private long heap;
     private long top;
+    private long topTime = Times.END;
 
     EventHeap(Memory memory, Headers headers, Segments segments, int mostEvents) {
         this.memory = memory;
@@ -27,6 +34,7 @@ final class EventHeap {
         this.segments = segments;
         arrived = new long[mostEvents];
         sorted = new long[mostEvents];
+        batch = new long[mostEvents];
         starts = new short[2 * mostEvents + 1];
     }
 
@@ -36,12 +44,17 @@ final class EventHeap {
     }
 
     long topTime() {
-        return top == 0 ? Times.END : memory.get(top);
+        return topTime;
     }
 
     void pop() {
-        long child = headers.child(top);
-        top = child == 0 || headers.sibling(child) == 0 ? child : combine(child);
+        if (top == heap) {
+            long child = headers.child(heap);
+            heap = child == 0 || headers.sibling(child) == 0 ? child : combine(child);
+        } else {
+            nextInBatch++;
+        }
+        findTop();
     }
 
     /** Adds the unsorted events of a segment, and returns how many there were. */
@@ -49,14 +62,44 @@ final class EventHeap {
         long least = segments.leastUnsorted(segment);
         int count = segments.takeUnsorted(segment, arrived);
         distribute(count, least, segments.greatest(segment) - least);
+        if (finishSorting(count) && nextInBatch == endOfBatch) {
+            long[] spent = batch;
+            batch = sorted;
+            sorted = spent;
+            nextInBatch = 0;
+            endOfBatch = count;
+        } else {
+            addToHeap(count);
+        }
+        findTop();
+        return count;
+    }
+
+    private void findTop() {
+        long next = nextInBatch < endOfBatch ? batch[nextInBatch] : 0;
+        top = heap == 0 || (next != 0 && headers.precedes(next, heap)) ? next : heap;
+        topTime = top == 0 ? Times.END : memory.get(top);
+    }
+
+    /** An insertion sort, which returns false if it left an event out of place. */
+    private boolean finishSorting(int count) {
+        boolean complete = true;
         for (int i = 1; i < count; i++) {
             long event = sorted[i];
+            if (headers.clearlyFollows(event, sorted[i - 1])) {
+                continue;
+            }
             int at = i;
             for (; at > 0 && i - at < MOST_STEPS && headers.precedes(event, sorted[at - 1]); at--) {
                 sorted[at] = sorted[at - 1];
             }
             sorted[at] = event;
+            complete &= i - at < MOST_STEPS;
         }
+        return complete;
+    }
+
+    private void addToHeap(int count) {
         long chains = sorted[0];
         for (int i = 1; i < count; i++) {
             if (headers.precedes(sorted[i - 1], sorted[i])) {
@@ -67,8 +110,7 @@ final class EventHeap {
             }
         }
         long added = combine(chains);
-        top = top == 0 ? added : meld(top, added);
-        return count;
+        heap = heap == 0 ? added : meld(heap, added);
     }
 
     /** A counting sort by the top bits of each time's offset, with one or two buckets for each event. */
@@ -99,13 +141,13 @@ final class EventHeap {
             headers.setSibling(pair, pairs);
             pairs = pair;
         }
-        long heap = pairs;
+        long melded = pairs;
         for (long rest = headers.sibling(pairs); rest != 0; ) {
             long pair = rest;
             rest = headers.sibling(pair);
-            heap = meld(heap, pair);
+            melded = meld(melded, pair);
         }
-        return heap;
+        return melded;
     }
 
     /** Returns the winner, whose own sibling means nothing. */

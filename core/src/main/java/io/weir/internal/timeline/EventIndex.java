@@ -1,29 +1,36 @@
 package io.weir.internal.timeline;
 
-/** Finds the events of a timeline. Nothing is removed one by one: what is before the line is simply not found. */
+import io.weir.internal.memory.Audit;
+import java.util.function.Consumer;
+
+/** Finds the events of a timeline. Its tables lose nothing one by one: what is before the line is simply not found. */
 interface EventIndex {
     /** Returns the event with this name, live or not, or zero. */
     long find(long key, long time, long id);
 
-    /** Adds an event, straight after a {@link #find} of its name. */
-    void add(long key, long time, long id, long event);
-
-    /** Hears of an event of a snapshot that will be {@linkplain #load loaded} once all have been counted. */
-    default void expect(long key) {}
-
-    /** Adds an event that was {@linkplain #expect expected}, and returns true if another is found to have its name. */
-    boolean load(long key, long time, long id, long event);
-
-    /** Returns true if two events have one name, and {@link #load} did not look. */
-    default boolean endLoading() {
-        return false;
-    }
-
     /** Hears that the last {@link #find} succeeded for a message, which will therefore need no room. */
     default void found() {}
+
+    /** Adds the newest event of a segment, straight after a {@link #find} of its name. */
+    void add(long key, long time, long id, long event, long segment);
+
+    /** Hears of an empty segment for the times from one on, of which there are two to the power of the level. */
+    default void opened(long segment, int level, long from) {}
+
+    /** Hears that a segment's events will not be looked for again, perhaps more than once. */
+    default void closed(long segment) {}
+
+    /** Hears of an event of a snapshot, which {@link #build} will index. */
+    void expect(long key, long id);
+
+    /** See {@link Timeline#buildIndex}. */
+    void build(boolean packed, Consumer<Boolean> check);
 
     /** Loads the cache lines that a search would read at some depth, and returns a sum that means nothing. */
     long touch(long key, long time, long id, int depth);
 
     Generations generations();
+
+    /** Reports the index's memory, and checks that it knows each event from a time on. */
+    void audit(Audit audit, long floor);
 }

@@ -6,8 +6,6 @@ import io.weir.internal.memory.Budget;
 import io.weir.internal.memory.Cursor;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.state.Workspace;
-import java.util.function.LongPredicate;
-import java.util.stream.LongStream;
 
 /**
  * Cuts an index into <em>generations</em>: ranges of time buckets, each with a {@link HashTrie table} of its own. A
@@ -15,18 +13,16 @@ import java.util.stream.LongStream;
  * generations are narrower after one has been crowded, and wider after some have stayed small.
  */
 final class Generations {
-    static final int RECORD_WORDS = 8;
+    static final int RECORD_WORDS = 6;
 
     static final int TABLE = 0;
-    static final int LIST = 6;
 
     private static final int FIRST = 1;
     private static final int LAST = 2;
     private static final int ENTRIES = 3;
     private static final int LEAST_SEEN = 4;
     private static final int GREATEST_SEEN = 5;
-    static final int GREATEST_ID = 7;
-    private static final int MOST_LISTED = 4096;
+
     private static final int USUAL_ENTRIES = 2048;
     private static final int LEAST_ENTRIES = 32;
     private static final int LEAST_PACKED_ENTRIES = 512;
@@ -34,7 +30,6 @@ final class Generations {
     private static final int WIDEST = Long.SIZE - 2;
 
     final HashTrie tables;
-    final EntryLists lists;
 
     private final Memory memory;
     private final Blocks blocks;
@@ -62,7 +57,7 @@ final class Generations {
         memory = workspace.memory();
         blocks = workspace.blocks();
         tables = new HashTrie(memory, bucketShift);
-        lists = new EntryLists(memory);
+
         directory = new Cursor(blocks, 2);
         directoryRoot = memory.newRoot();
         dying = memory.newRoot();
@@ -90,29 +85,10 @@ final class Generations {
         return record;
     }
 
-    /** Whether a generation has no table yet, and an entry with this id need not give it one. */
-    boolean mayList(long record, long id) {
-        return id > memory.get(record + GREATEST_ID) && hasListRoom(record);
-    }
-
-    /** See {@link #setPacking}. */
-    boolean isPacking() {
-        return packing;
-    }
-
     /** While packing, entries take the least room, at the price of slower searches until others are added. */
     void setPacking(boolean on) {
         packing = on;
         tables.setPacking(on);
-    }
-
-    boolean hasListRoom(long record) {
-        return memory.get(record + TABLE) == 0 && memory.get(record + ENTRIES) < MOST_LISTED;
-    }
-
-    void list(long record, long greatestId, long time, int fingerprint, long event) {
-        memory.set(record + GREATEST_ID, greatestId);
-        lists.add(record + LIST, time, fingerprint, event);
     }
 
     /** Counts an entry that has been added to a generation. */
@@ -126,44 +102,6 @@ final class Generations {
         if ((++words[at + ENTRIES] & (target - 1)) == 0) {
             cutShort(record);
         }
-    }
-
-    /** Cuts a generation that has only a list at its median time, unless it has one time. Returns the part for a time. */
-    long split(long record, long time) {
-        long[] buckets = LongStream.of(lists.entries(record + LIST))
-                .map(entry -> memory.get(entry) >> bucketShift)
-                .sorted()
-                .toArray();
-        int middle = buckets.length / 2;
-        while (middle < buckets.length && buckets[middle] == buckets[0]) {
-            middle++;
-        }
-        if (middle == buckets.length) {
-            return record;
-        }
-        long cut = buckets[middle];
-        long later = blocks.allocate(RECORD_WORDS);
-        memory.copy(record, later, RECORD_WORDS);
-        memory.set(later + LIST, 0);
-        int moved = lists.moveFrom(cut << bucketShift, record + LIST, later + LIST);
-        memory.set(later + ENTRIES, moved);
-        memory.set(later + FIRST, cut);
-        memory.set(later + LEAST_SEEN, cut);
-        memory.set(record + ENTRIES, buckets.length - moved);
-        memory.set(record + LAST, cut - 1);
-        memory.set(record + GREATEST_SEEN, cut - 1);
-        directory.insert(directoryRoot, cut, later);
-        count++;
-        return time >> bucketShift < cut ? record : later;
-    }
-
-    boolean anyMatch(LongPredicate ofRecord) {
-        for (boolean more = directory.first(directoryRoot); more; more = directory.next()) {
-            if (ofRecord.test(directory.minor())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Frees the generations that are before the line, or all of them, and returns false if the budget ran out first. */
@@ -192,7 +130,7 @@ final class Generations {
             long record = memory.get(entry + 1);
             audit.block(record, RECORD_WORDS);
             tables.audit(record + TABLE, audit);
-            lists.audit(record + LIST, audit);
+
             Audit.check(last[1]++ == 0 || memory.get(record + FIRST) > last[0], "two generations overlap");
             last[0] = memory.get(record + LAST);
         });
@@ -221,8 +159,7 @@ final class Generations {
         }
         long record = blocks.allocate(RECORD_WORDS);
         memory.set(record + TABLE, 0);
-        memory.set(record + LIST, 0);
-        memory.set(record + GREATEST_ID, Long.MIN_VALUE);
+
         memory.set(record + FIRST, first);
         memory.set(record + LAST, last);
         memory.set(record + ENTRIES, 0);
@@ -253,7 +190,7 @@ final class Generations {
         for (int slot = 0; slot < recent.length; slot++) {
             recent[slot] = recent[slot] == record ? 0 : recent[slot];
         }
-        lists.free(record + LIST);
+
         memory.set(dying, memory.get(record + TABLE));
         blocks.free(record, RECORD_WORDS);
     }

@@ -2,6 +2,7 @@ package io.weir.internal.timeline;
 
 import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.Memory;
+import io.weir.internal.time.Times;
 
 /**
  * The fixed part of a timeline's events. An event is the address of its header, which never moves.
@@ -11,7 +12,7 @@ import io.weir.internal.memory.Memory;
  *  word 1    id
  *  word 2    a cell with the content
  *  word 3+   the operator's own state, zero at first
- *  then      flags | the length of its chain | the high bits of its sibling in the heap | its key
+ *  then      flags | its slot, or the length of its chain | the high bits of its sibling in the heap | its key
  *  then      the low bits of its sibling | its first child, if the timeline is ordered
  *  then      a link, if the index needs one
  * </pre>
@@ -29,6 +30,9 @@ final class Headers {
 
     /** The event is in its key's run of crowded buckets. */
     static final long CROWDED = 1L << 61;
+
+    /** The event has a slot in its key's short list. */
+    static final long LISTED = 1L << 60;
 
     private static final int LOW_SIBLING_BITS = Long.SIZE - Memory.ADDRESS_BITS;
     private static final long HIGH_SIBLING = 0xFFL << Memory.ADDRESS_BITS;
@@ -61,9 +65,28 @@ final class Headers {
         return time == otherTime ? precedesInTie(event, other) : time < otherTime;
     }
 
-    /** Loads an event and its content, and returns a sum that means nothing. */
-    long touch(long event) {
-        return memory.get(event + keyWord) + Cells.touch(memory, memory.get(event + CONTENT));
+    /** Whether an event comes after another by time and id alone. It does not branch on whether the times are equal. */
+    boolean clearlyFollows(long event, long other) {
+        long time = memory.get(event);
+        long otherTime = memory.get(other);
+        long laterId = Times.maskIfBefore(memory.get(other + ID), memory.get(event + ID));
+        return time > otherTime + laterId;
+    }
+
+    /** Loads an event's header or, through that, its content, and returns a sum that means nothing. */
+    long touch(long event, boolean content) {
+        return content
+                ? Cells.touch(memory, memory.get(event + CONTENT))
+                : memory.get(event) + memory.get(event + keyWord);
+    }
+
+    void list(long event, int slot) {
+        flag(event, LISTED | (long) slot << CHAIN_LENGTH_SHIFT);
+    }
+
+    /** The slot in the key's word of a listed event. */
+    static int slotIn(long flags) {
+        return (int) (flags >>> CHAIN_LENGTH_SHIFT) & 0xFF;
     }
 
     long keyOf(long event) {
@@ -76,7 +99,7 @@ final class Headers {
     }
 
     void flag(long event, long flag) {
-        memory.set(event + keyWord, memory.get(event + keyWord) | flag);
+        memory.words[memory.offsetToWrite(event + keyWord)] |= flag;
     }
 
     /** Means something only in the newest event of a chain. */

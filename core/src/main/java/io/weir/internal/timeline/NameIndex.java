@@ -1,98 +1,122 @@
 package io.weir.internal.timeline;
 
+import io.weir.internal.memory.Audit;
 import io.weir.internal.memory.Hashes;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.state.KeyTable;
 import io.weir.internal.state.Workspace;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Finds an event by its key, time and id, which is all that telling a copy or taking a retraction needs. An id above all
- * earlier ones of its generation cannot be a copy's, so a generation only lists its entries until it meets another.
+ * earlier ones of its key cannot be a copy's, so while no other comes, nothing is searched and segments stay
+ * {@linkplain UnhashedSegments unhashed}. A search reads those that have its time, and one of them is hashed after it.
  */
 final class NameIndex implements EventIndex {
+    /** How many unhashed segments one stripe may have, which bounds a search. */
+    static final int MOST_UNHASHED = 32;
+
+    /** How many new segments are hashed from their start after a search, since searches seldom come alone. */
+    private static final int HASHED_AFTER_SEARCH = 16;
+
+    /** More than adding one entry to a table takes. */
+    private static final int PAGES_PER_ENTRY = 8;
+
     private static final long ODD = 0xD6E8_FEB8_6659_FD93L;
 
     private final Memory memory;
     private final KeyTable keys;
     private final Headers headers;
+    private final Segments segments;
     private final HashTrie tables;
     private final Generations generations;
-    private final EntryLists lists;
+    private final UnhashedSegments unhashed;
+    private final int greatestIdField;
 
-    // From the last search.
-    private long generation;
-    private int fingerprint;
-    private boolean rising;
+    private int segmentsToHash;
 
-    NameIndex(Workspace workspace, Headers headers) {
+    /** An unhashed segment that the last search read, or zero. */
+    private long scanned;
+
+    NameIndex(Workspace workspace, Headers headers, Segments segments, String name) {
         this.headers = headers;
+        this.segments = segments;
         memory = workspace.memory();
         keys = workspace.keys();
         generations = new Generations(workspace, 0);
         tables = generations.tables;
-        lists = generations.lists;
+        unhashed = new UnhashedSegments(workspace, segments);
+        greatestIdField = workspace.layout().addWord(name + "GreatestId", Long.MIN_VALUE);
     }
 
     @Override
     public long find(long key, long time, long id) {
-        generation = generations.at(time);
-        fingerprint = fingerprintOf(key, time, id);
-        rising = generation == 0 || generations.mayList(generation, id);
-        return rising ? 0 : search(key, time, id);
-    }
-
-    @Override
-    public void add(long key, long time, long id, long event) {
-        long target = generation == 0 ? generations.open(time) : generation;
-        if (rising) {
-            generations.list(target, id, time, fingerprint, event);
-        } else {
-            tables.add(target + Generations.TABLE, time, fingerprint, event);
-            found();
-        }
-        generations.added(target, time);
-    }
-
-    /** While packing, every entry is listed if it can be, and a list is searched for copies once, when it is complete. */
-    @Override
-    public boolean load(long key, long time, long id, long event) {
-        long record = generations.isPacking() ? generations.at(time) : 0;
-        boolean isCopy = false;
-        if (record != 0 && memory.get(record + Generations.TABLE) == 0) {
-            record = generations.hasListRoom(record) ? record : generations.split(record, time);
-            if (generations.hasListRoom(record)) {
-                long greatestId = Math.max(id, memory.get(record + Generations.GREATEST_ID));
-                generations.list(record, greatestId, time, fingerprintOf(key, time, id), event);
-                generations.added(record, time);
-                return false;
-            }
-            isCopy = listsCopy(record);
-        }
-        isCopy |= find(key, time, id) != 0;
-        add(key, time, id, event);
-        return isCopy;
-    }
-
-    @Override
-    public boolean endLoading() {
-        return generations.isPacking() && generations.anyMatch(this::listsCopy);
+        return id > memory.get(key + greatestIdField) ? 0 : search(key, time, id);
     }
 
     @Override
     public void found() {
-        if (memory.get(generation + Generations.LIST) != 0) {
-            lists.moveTo(generation + Generations.LIST, tables, generation + Generations.TABLE);
+        if (scanned != 0) {
+            hashScanned();
         }
     }
 
     @Override
+    public void add(long key, long time, long id, long event, long segment) {
+        expect(key, id);
+        if (segments.unhashed(segment) == 0) {
+            hash(key, time, id, event);
+        }
+        found();
+    }
+
+    @Override
+    public void opened(long segment, int level, long from) {
+        if (segmentsToHash > 0) {
+            segmentsToHash--;
+        } else if (!unhashed.hasAtLeast(MOST_UNHASHED, level, from)) {
+            unhashed.add(segment, level, from);
+        }
+    }
+
+    @Override
+    public void closed(long segment) {
+        scanned = 0;
+        if (segments.unhashed(segment) != 0) {
+            unhashed.remove(segment);
+        }
+    }
+
+    @Override
+    public void expect(long key, long id) {
+        memory.set(key + greatestIdField, Math.max(memory.get(key + greatestIdField), id));
+    }
+
+    /** Packed, nothing is hashed, since the engine that was saved may have hashed nothing. Copies then go unseen. */
+    @Override
+    public void build(boolean packed, Consumer<Boolean> check) {
+        if (packed) {
+            segments.forEachSegment(segment -> {
+                long least = segments.leastUnsorted(segment);
+                unhashed.add(segment, Long.SIZE - Long.numberOfLeadingZeros(segments.greatest(segment) - least), least);
+                check.accept(false);
+            });
+            return;
+        }
+        segments.forEach(event -> {
+            long key = headers.keyOf(event);
+            long time = memory.get(event);
+            long id = memory.get(event + Headers.ID);
+            boolean isCopy = searchTable(key, time, id) != 0;
+            hash(key, time, id, event);
+            check.accept(isCopy);
+        });
+    }
+
+    @Override
     public long touch(long key, long time, long id, int depth) {
-        long record = depth == 0 ? generations.at(time) : 0;
-        return record == 0 || generations.mayList(record, id)
-                ? 0
-                : tables.touch(record + Generations.TABLE, time, fingerprintOf(key, time, id));
+        long record = depth == 0 && segmentsToHash > 0 ? generations.at(time) : 0;
+        return record == 0 ? 0 : tables.touch(record + Generations.TABLE, time, fingerprintOf(key, time, id));
     }
 
     @Override
@@ -100,51 +124,89 @@ final class NameIndex implements EventIndex {
         return generations;
     }
 
-    private long search(long key, long time, long id) {
-        for (int skip = 0; ; skip++) {
-            long entry = tables.find(generation + Generations.TABLE, time, fingerprint, skip);
-            if (entry == 0) {
-                break;
+    /** Checks that each event can be found, and changes nothing that a later search would notice. */
+    @Override
+    public void audit(Audit audit, long floor) {
+        generations.audit(audit);
+        unhashed.audit(audit);
+        segments.forEachSegment(segment -> {
+            long end = segments.eventFrom(segment, segments.unhashed(segment));
+            for (long event = segments.eventFrom(segment, segments.firstEvent(segment));
+                    event != end;
+                    event = segments.eventFrom(segment, event + headers.words)) {
+                long time = memory.get(event);
+                Audit.check(
+                        time < floor
+                                || headers.is(event, Headers.TAKEN)
+                                || searchTable(headers.keyOf(event), time, memory.get(event + Headers.ID)) != 0,
+                        "an event is not in its index");
             }
-            if (isNamed(entry, key, id)) {
-                return eventOf(entry);
+            long listed = end == 0 ? segment : unhashed.first(segments.greatest(segment));
+            while (listed != segment) {
+                Audit.check(listed != 0, "an unhashed segment cannot be found");
+                listed = unhashed.next(segments.greatest(segment));
             }
-        }
-        return findListed(memory.get(generation + Generations.LIST), key, time, id, fingerprint);
+        });
     }
 
-    private long findListed(long end, long key, long time, long id, int print) {
-        for (long entry = lists.findBefore(end, time, print);
-                entry != 0;
-                entry = lists.findBefore(entry, time, print)) {
-            if (isNamed(entry, key, id)) {
-                return eventOf(entry);
+    private long search(long key, long time, long id) {
+        segmentsToHash = HASHED_AFTER_SEARCH;
+        long event = searchTable(key, time, id);
+        for (long segment = unhashed.first(time); event == 0 && segment != 0; segment = unhashed.next(time)) {
+            scanned = segment;
+            event = scan(segment, key, time, id);
+        }
+        return event;
+    }
+
+    private long searchTable(long key, long time, long id) {
+        long generation = generations.at(time);
+        int fingerprint = fingerprintOf(key, time, id);
+        for (int skip = 0; generation != 0; skip++) {
+            long entry = tables.find(generation + Generations.TABLE, time, fingerprint, skip);
+            long event = entry == 0 ? 0 : Memory.addressIn(memory.get(entry + HashTrie.EVENT));
+            if (event == 0 || isNamed(event, key, id)) {
+                return event;
             }
         }
         return 0;
     }
 
-    private boolean listsCopy(long record) {
-        Set<Long> seen = new HashSet<>();
-        for (long entry : lists.entries(record + Generations.LIST)) {
-            long time = memory.get(entry);
-            int print = Memory.numberIn(memory.get(entry + HashTrie.EVENT));
-            if (!seen.add(time * ODD + print)) {
-                long event = eventOf(entry);
-                if (findListed(entry, headers.keyOf(event), time, memory.get(event + Headers.ID), print) != 0) {
-                    return true;
-                }
+    private long scan(long segment, long key, long time, long id) {
+        long event = segments.eventFrom(segment, segments.unhashed(segment));
+        while (event != 0 && !(memory.get(event) == time && isNamed(event, key, id))) {
+            event = segments.eventFrom(segment, event + headers.words);
+        }
+        return event;
+    }
+
+    /** Hashes a segment's events for as long as there is room to spare. */
+    private void hashScanned() {
+        long segment = scanned;
+        scanned = 0;
+        for (long event = segments.eventFrom(segment, segments.unhashed(segment));
+                event != 0;
+                event = segments.eventFrom(segment, event + headers.words)) {
+            if (!memory.hasRoom(PAGES_PER_ENTRY)) {
+                segments.setUnhashed(segment, event);
+                return;
+            }
+            if (!headers.is(event, Headers.TAKEN) && memory.get(event) >= tables.line()) {
+                hash(headers.keyOf(event), memory.get(event), memory.get(event + Headers.ID), event);
             }
         }
-        return false;
+        unhashed.remove(segment);
     }
 
-    private boolean isNamed(long entry, long key, long id) {
-        return memory.get(eventOf(entry) + Headers.ID) == id && headers.keyOf(eventOf(entry)) == key;
+    private void hash(long key, long time, long id, long event) {
+        long generation = generations.at(time);
+        generation = generation == 0 ? generations.open(time) : generation;
+        tables.add(generation + Generations.TABLE, time, fingerprintOf(key, time, id), event);
+        generations.added(generation, time);
     }
 
-    private long eventOf(long entry) {
-        return Memory.addressIn(memory.get(entry + HashTrie.EVENT));
+    private boolean isNamed(long event, long key, long id) {
+        return memory.get(event + Headers.ID) == id && headers.keyOf(event) == key;
     }
 
     private int fingerprintOf(long key, long time, long id) {

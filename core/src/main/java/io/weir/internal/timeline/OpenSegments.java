@@ -45,6 +45,11 @@ final class OpenSegments {
         return stripes[slot] == stripe ? open[slot] : 0;
     }
 
+    /** A stripe has two to the power of this many times. */
+    int level() {
+        return shift;
+    }
+
     /** Opens a segment for a time that has none, in place of whichever has its slot. */
     long open(long time) {
         credit = Math.min(credit, (long) open.length * fullWeight / 8 + fullWeight) - fullWeight / 8;

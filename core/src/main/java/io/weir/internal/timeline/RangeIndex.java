@@ -1,48 +1,51 @@
 package io.weir.internal.timeline;
 
-import static io.weir.internal.timeline.ShortLists.ENTRY_WORDS;
-
+import io.weir.internal.memory.Audit;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.state.KeyTable;
 import io.weir.internal.state.Workspace;
 import io.weir.internal.time.Times;
+import java.util.function.Consumer;
 
 /**
  * Finds a key's events in a range of time. A key with few events has them in its {@linkplain ShortLists short list}. Once
  * that overflows, and for as long as the key stays busy, they go to {@link Buckets} instead. A search reads both.
  */
 final class RangeIndex implements EventIndex {
+    final ShortLists lists;
+    final Buckets buckets;
+
     private final Memory memory;
     private final KeyTable keys;
     private final Headers headers;
-    private final ShortLists lists;
-    private final Buckets buckets;
+    private final Segments segments;
+
+    /** The field of the greatest time that a key has sent to the buckets. Before {@link #build}, it counts events. */
+    private final int bucketedField;
+
+    /** The same over all keys. */
+    private long bucketedUntil = Times.START;
 
     /** No event before this is needed. */
     private long floor = Times.START;
 
     private long greatestId = Long.MIN_VALUE;
 
-    /** The greatest time that has gone to the buckets. Each key has its own too, in its list's spare word. */
-    private long bucketedUntil = Times.START;
-
     // The range that is being read: what the list has of it, in order, and the next event from the buckets.
-    private final long[] listed = new long[(ShortLists.MOST_ENTRIES + 1) * ENTRY_WORDS];
+    private final long[] listed = new long[ShortLists.MOST_ENTRIES + 1];
     private int nextListed;
     private int endOfListed;
     private long nextBucketed;
 
     /** @param span how far apart the ends of a range may be, unsigned */
-    RangeIndex(Workspace workspace, Headers headers, String name, long span) {
+    RangeIndex(Workspace workspace, Headers headers, Segments segments, String name, long span) {
         this.headers = headers;
+        this.segments = segments;
         memory = workspace.memory();
         keys = workspace.keys();
-        lists = new ShortLists(workspace, name);
+        lists = new ShortLists(workspace, name, span);
+        bucketedField = workspace.layout().addWord(name + "Bucketed", Times.START);
         buckets = new Buckets(workspace, headers, name, span);
-    }
-
-    Buckets buckets() {
-        return buckets;
     }
 
     void raiseFloor(long time) {
@@ -56,47 +59,44 @@ final class RangeIndex implements EventIndex {
 
     @Override
     public long find(long key, long time, long id) {
-        if (id > greatestId) {
-            return 0;
-        }
-        for (int at = lists.collect(key, time, time, listed) - 1; at > 0; at -= ENTRY_WORDS) {
-            if (memory.get(listed[at] + Headers.ID) == id) {
-                return listed[at];
+        return id > greatestId ? 0 : search(key, time, id);
+    }
+
+    @Override
+    public void add(long key, long time, long id, long event, long segment) {
+        greatestId = Math.max(greatestId, id);
+        // A list stays as large as a restore would make it while the buckets have events.
+        boolean wasBusy = hasBucketed(key, floor);
+        boolean isBusy = wasBusy && keys.holds(key) > ShortLists.MOST_ENTRIES;
+        place(key, time, id, event, isBusy ? ShortLists.FULL : lists.add(key, time, event, !wasBusy));
+    }
+
+    @Override
+    public void expect(long key, long id) {
+        greatestId = Math.max(greatestId, id);
+        memory.set(key + bucketedField, memory.get(key + bucketedField) + 1);
+    }
+
+    @Override
+    public void build(boolean packed, Consumer<Boolean> check) {
+        segments.forEach(event -> {
+            long key = headers.keyOf(event);
+            if (memory.get(key + bucketedField) != Times.START) {
+                lists.expect(key, memory.get(key + bucketedField) - Times.START);
+                memory.set(key + bucketedField, Times.START);
+                check.accept(false);
             }
-        }
-        return hasBucketed(key, time) ? buckets.find(key, time, id) : 0;
-    }
-
-    @Override
-    public void add(long key, long time, long id, long event) {
-        greatestId = Math.max(greatestId, id);
-        if (hasBucketed(key, floor) && keys.holds(key) > ShortLists.MOST_ENTRIES) {
-            lists.trim(key, floor);
-        } else if (lists.add(key, time, event, floor)) {
-            return;
-        }
-        addToBuckets(key, time, id, event);
-    }
-
-    @Override
-    public void expect(long key) {
-        lists.expect(key);
-    }
-
-    @Override
-    public boolean load(long key, long time, long id, long event) {
-        boolean isCopy = find(key, time, id) != 0;
-        greatestId = Math.max(greatestId, id);
-        if (!lists.load(key, time, event)) {
-            addToBuckets(key, time, id, event);
-        }
-        return isCopy;
-    }
-
-    private void addToBuckets(long key, long time, long id, long event) {
-        buckets.add(key, time, id, event);
-        memory.set(lists.spare(key), Math.max(memory.get(lists.spare(key)), time));
-        bucketedUntil = Math.max(bucketedUntil, time);
+        });
+        buckets.generations.setPacking(packed);
+        segments.forEach(event -> {
+            long key = headers.keyOf(event);
+            long time = memory.get(event);
+            long id = memory.get(event + Headers.ID);
+            boolean isCopy = search(key, time, id) != 0;
+            place(key, time, id, event, lists.add(key, time, event, false));
+            check.accept(isCopy);
+        });
+        buckets.generations.setPacking(false);
     }
 
     /** Returns the oldest live event of a key in a range, or zero. */
@@ -107,24 +107,28 @@ final class RangeIndex implements EventIndex {
         }
         nextListed = 0;
         endOfListed = lists.collect(key, start, to, listed);
-        sortListed();
+        if (endOfListed > 1) {
+            sortListed();
+        }
         nextBucketed = hasBucketed(key, start) ? buckets.first(key, start, to) : 0;
         return next();
     }
 
     long next() {
-        for (; nextListed < endOfListed; nextListed += ENTRY_WORDS) {
-            long event = listed[nextListed + 1];
+        while (nextListed < endOfListed) {
+            long event = listed[nextListed];
             if (nextBucketed != 0 && headers.precedes(nextBucketed, event)) {
                 break;
             }
-            if (!headers.is(event, Headers.RETRACTED | Headers.TAKEN)) {
-                nextListed += ENTRY_WORDS;
+            nextListed++;
+            if (!headers.is(event, Headers.RETRACTED)) {
                 return event;
             }
         }
         long event = nextBucketed;
-        nextBucketed = event == 0 ? 0 : buckets.next();
+        if (event != 0) {
+            nextBucketed = buckets.next();
+        }
         return event;
     }
 
@@ -137,37 +141,57 @@ final class RangeIndex implements EventIndex {
     /** As {@link #touch}, for a range. */
     long touchRange(long key, long from, long to, int depth) {
         long loaded = touch(key, from, 0, depth) + (hasBucketed(key, to) ? buckets.touch(key, to, depth) : 0);
-        long start = Math.max(from, floor);
-        if (depth == 1 && start <= to) {
-            for (int at = lists.collect(key, start, to, listed) - 1; at > 0; at -= ENTRY_WORDS) {
-                loaded += headers.touch(listed[at]);
+        return depth > 0 && from <= to ? loaded + lists.touchRange(key, from, to, headers, depth > 1) : loaded;
+    }
+
+    @Override
+    public void audit(Audit audit, long from) {
+        buckets.generations.audit(audit);
+        segments.forEach(event -> {
+            long key = headers.keyOf(event);
+            long time = memory.get(event);
+            long flags = memory.get(event + headers.keyWord);
+            Audit.check(
+                    (flags & Headers.TAKEN) != 0
+                            || ((flags & Headers.LISTED) != 0
+                                    ? lists.has(key, Headers.slotIn(flags), event)
+                                    : time < from || search(key, time, memory.get(event + Headers.ID)) != 0),
+                    "an event is not in its index");
+        });
+    }
+
+    private long search(long key, long time, long id) {
+        for (int at = lists.collect(key, time, time, listed) - 1; at >= 0; at--) {
+            if (memory.get(listed[at] + Headers.ID) == id) {
+                return listed[at];
             }
         }
-        return loaded;
+        return hasBucketed(key, time) ? buckets.find(key, time, id) : 0;
+    }
+
+    private void place(long key, long time, long id, long event, int slot) {
+        if (slot != ShortLists.FULL) {
+            headers.list(event, slot);
+            return;
+        }
+        buckets.add(key, time, id, event);
+        memory.set(key + bucketedField, Math.max(memory.get(key + bucketedField), time));
+        bucketedUntil = Math.max(bucketedUntil, time);
     }
 
     /** Whether the buckets may have events of a key from a time on. */
     private boolean hasBucketed(long key, long from) {
-        return from <= bucketedUntil
-                && bucketedUntil != Times.START
-                && lists.hasBlock(key)
-                && Math.max(from, Times.START + 1) <= memory.get(lists.spare(key));
+        return from <= bucketedUntil && Math.max(from, Times.START + 1) <= memory.get(key + bucketedField);
     }
 
-    /** An insertion sort, which leaves equal events in order of arrival. */
     private void sortListed() {
-        for (int i = ENTRY_WORDS; i < endOfListed; i += ENTRY_WORDS) {
-            long time = listed[i];
-            long event = listed[i + 1];
+        for (int i = 1; i < endOfListed; i++) {
+            long event = listed[i];
             int at = i;
-            while (at > 0
-                    && (time < listed[at - 2] || (time == listed[at - 2] && headers.precedes(event, listed[at - 1])))) {
-                listed[at] = listed[at - 2];
-                listed[at + 1] = listed[at - 1];
-                at -= ENTRY_WORDS;
+            for (; at > 0 && headers.precedes(event, listed[at - 1]); at--) {
+                listed[at] = listed[at - 1];
             }
-            listed[at] = time;
-            listed[at + 1] = event;
+            listed[at] = event;
         }
     }
 }

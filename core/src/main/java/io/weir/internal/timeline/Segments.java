@@ -27,7 +27,7 @@ final class Segments implements Cells.Space {
     static final int BYTES_PER_WEIGHT = 256;
 
     static final int PAGE_HEADER_WORDS = 2;
-    static final int RECORD_WORDS = 11;
+    static final int RECORD_WORDS = 14;
 
     private static final int GAP_START = 0;
     private static final int GAP_END = 1;
@@ -43,6 +43,12 @@ final class Segments implements Cells.Space {
     private static final int SLOT = 8;
     private static final int PREVIOUS = 9;
     private static final int NEXT = 10;
+
+    /** Where the events that no hash table knows begin, or zero. The next two are its place among such segments. */
+    private static final int UNHASHED = 11;
+
+    private static final int LEVEL = 12;
+    private static final int FROM = 13;
     static final int PAGE_NUMBER = 1;
 
     private final Memory memory;
@@ -88,6 +94,7 @@ final class Segments implements Cells.Space {
         memory.set(segment + SLOT, slot);
         memory.set(segment + PREVIOUS, newest);
         memory.set(segment + NEXT, 0);
+        memory.set(segment + UNHASHED, 0);
         if (newest == 0) {
             oldest = segment;
         } else {
@@ -100,29 +107,32 @@ final class Segments implements Cells.Space {
     /** Returns the new event. */
     long append(long segment, long key, long time, long id, Bytes content) {
         long[] words = memory.words;
-        int record = memory.offsetToRead(segment);
-        gapStart = words[record + GAP_START];
-        gapEnd = words[record + GAP_END];
-        int size = headers.words;
-        if (gapEnd - gapStart < size + wordsBesideHeader(content)) {
-            addPage();
-        }
-        long event = gapStart;
-        gapStart += size;
-        long cell = cells.store(content, this);
-
-        int header = memory.offsetToWrite(event);
-        words[header] = time;
-        words[header + Headers.ID] = id;
-        words[header + Headers.CONTENT] = cell;
-        words[header + headers.keyWord] = key;
-
-        record = memory.offsetToWrite(segment);
-        words[record + GAP_START] = gapStart;
-        words[record + GAP_END] = gapEnd;
-        words[record + WEIGHT] += weightOf(content);
+        int record = memory.offsetToWrite(segment);
         words[record + GREATEST] = Math.max(words[record + GREATEST], time);
         words[record + LEAST] = Math.min(words[record + LEAST], time);
+        words[record + WEIGHT] += weightOf(content);
+        long event = words[record + GAP_START];
+        long cell = Cells.inlineCell(content);
+        if (cell != Cells.NOT_INLINE && words[record + GAP_END] - event >= headers.words) {
+            words[record + GAP_START] = event + headers.words;
+        } else {
+            gapStart = event;
+            gapEnd = words[record + GAP_END];
+            if (gapEnd - gapStart < headers.words + wordsBesideHeader(content)) {
+                addPage();
+            }
+            event = gapStart;
+            gapStart += headers.words;
+            cell = cell == Cells.NOT_INLINE ? cells.storeBlob(content, this) : cell;
+            record = memory.offsetToWrite(segment);
+            words[record + GAP_START] = gapStart;
+            words[record + GAP_END] = gapEnd;
+        }
+        int header = memory.offsetToWrite(event);
+        words[header + headers.keyWord] = key;
+        words[header + Headers.CONTENT] = cell;
+        words[header + Headers.ID] = id;
+        words[header] = time;
         return event;
     }
 
@@ -180,6 +190,40 @@ final class Segments implements Cells.Space {
         return (int) memory.get(segment + SLOT);
     }
 
+    long unhashed(long segment) {
+        return memory.get(segment + UNHASHED);
+    }
+
+    void setUnhashed(long segment, long position) {
+        memory.set(segment + UNHASHED, position);
+    }
+
+    void leaveUnhashed(long segment, int level, long from) {
+        setUnhashed(segment, firstEvent(segment));
+        memory.set(segment + LEVEL, level);
+        memory.set(segment + FROM, from);
+    }
+
+    long level(long segment) {
+        return memory.get(segment + LEVEL);
+    }
+
+    long from(long segment) {
+        return memory.get(segment + FROM);
+    }
+
+    /** The event at a position, which is a header or the end of a page's headers, or else the next one. Zero at the end. */
+    long eventFrom(long segment, long position) {
+        long event = position;
+        for (long page = position == 0 ? 0 : pageOf(position - 1); page != 0; event = page + PAGE_HEADER_WORDS) {
+            if (event < headersEnd(segment, page)) {
+                return event;
+            }
+            page = Memory.addressIn(memory.get(page));
+        }
+        return 0;
+    }
+
     /** Lists the events that have come since the last call, in order of arrival, and returns how many there are. */
     int takeUnsorted(long segment, long[] events) {
         int count = 0;
@@ -232,13 +276,18 @@ final class Segments implements Cells.Space {
 
     /** Passes on every event. Those of one time come in order of arrival. */
     void forEach(LongConsumer action) {
-        for (long segment = oldest; segment != 0; segment = memory.get(segment + NEXT)) {
-            for (long page = memory.get(segment + FIRST_PAGE); page != 0; page = Memory.addressIn(memory.get(page))) {
-                long end = headersEnd(segment, page);
-                for (long event = page + PAGE_HEADER_WORDS; event < end; event += headers.words) {
-                    action.accept(event);
-                }
+        forEachSegment(segment -> {
+            for (long event = eventFrom(segment, firstEvent(segment));
+                    event != 0;
+                    event = eventFrom(segment, event + headers.words)) {
+                action.accept(event);
             }
+        });
+    }
+
+    void forEachSegment(LongConsumer action) {
+        for (long segment = oldest; segment != 0; segment = memory.get(segment + NEXT)) {
+            action.accept(segment);
         }
     }
 

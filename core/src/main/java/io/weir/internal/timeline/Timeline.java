@@ -75,10 +75,10 @@ public final class Timeline {
         memory.addRegister(this::doneBefore, time -> doneBefore = time);
         heap = uses.ordered() ? new EventHeap(memory, headers, segments, open.fullWeight + OVERWEIGHT) : null;
         ranges = uses.span().isPresent()
-                ? new RangeIndex(workspace, headers, name, uses.span().getAsLong())
+                ? new RangeIndex(workspace, headers, segments, name, uses.span().getAsLong())
                 : null;
-        index = ranges == null && uses.named() ? new NameIndex(workspace, headers) : ranges;
-        lineMask = ranges == null ? 0 : ranges.buckets().lineMask();
+        index = ranges == null && uses.named() ? new NameIndex(workspace, headers, segments, name) : ranges;
+        lineMask = ranges == null ? 0 : ranges.buckets.lineMask();
     }
 
     /** Returns the event with this name, which must not be late, whether it is live or not; or zero. */
@@ -95,7 +95,7 @@ public final class Timeline {
         assert time >= doneBefore;
         long segment = open.find(time);
         if (segment == 0) {
-            segment = seat(open.open(time), time);
+            segment = openFor(time);
         } else if (heap != null && time < segments.leastUnsorted(segment)) {
             bringForward(segment, time - 1);
         }
@@ -104,7 +104,7 @@ public final class Timeline {
         keys.hold(key);
         tally.add(Count.HELD_EVENTS, 1);
         if (index != null) {
-            index.add(key, time, id, event);
+            index.add(key, time, id, event, segment);
         }
         return event;
     }
@@ -121,7 +121,7 @@ public final class Timeline {
         keys.hold(key);
         tally.add(Count.HELD_EVENTS, 1);
         if (index != null) {
-            index.expect(key);
+            index.expect(key, id);
         }
         return segments.append(loading, key, time, id, content);
     }
@@ -133,15 +133,9 @@ public final class Timeline {
      * @param check hears after each step whether two events were found to have one name
      */
     public void buildIndex(boolean packed, Consumer<Boolean> check) {
-        EventIndex built = index;
-        if (built == null) {
-            return;
+        if (index != null) {
+            index.build(packed, check);
         }
-        built.generations().setPacking(packed);
-        forEach(event ->
-                check.accept(built.load(keyOf(event), memory.get(event), memory.get(event + Headers.ID), event)));
-        check.accept(built.endLoading());
-        built.generations().setPacking(false);
     }
 
     public long keyOf(long event) {
@@ -166,7 +160,7 @@ public final class Timeline {
     public void forgetCrowded(long event) {
         long key = keyOf(event);
         headers.flag(event, Headers.TAKEN);
-        Objects.requireNonNull(ranges).buckets().forgetCrowded(key, event);
+        Objects.requireNonNull(ranges).buckets.forgetCrowded(key, event);
         keys.release(key);
     }
 
@@ -190,7 +184,7 @@ public final class Timeline {
         EventHeap order = Objects.requireNonNull(heap);
         long event = order.top();
         order.pop();
-        letGo(event);
+        release(event);
     }
 
     /**
@@ -216,7 +210,9 @@ public final class Timeline {
 
     /** Takes an event that was passed. Its key may be forgotten. */
     public void release(long event) {
-        letGo(event);
+        long flags = memory.get(event + headers.keyWord);
+        memory.set(event + headers.keyWord, flags | Headers.TAKEN);
+        tally.add(Count.HELD_EVENTS, -letGo(flags));
     }
 
     /** Declares, before any event is added, for how long events may be {@linkplain #passOldest passed}. */
@@ -265,12 +261,16 @@ public final class Timeline {
                     due.holderOf(seat) == segment && memory.get(seat) <= dueOf(segment), "a segment is seated late");
         });
         if (index != null) {
-            index.generations().audit(audit);
-            forEach(event -> Audit.check(
-                    memory.get(event) < doneBefore
-                            || index.find(keyOf(event), memory.get(event), memory.get(event + Headers.ID)) != 0,
-                    "an event is not in its index"));
+            index.audit(audit, doneBefore);
         }
+    }
+
+    private long openFor(long time) {
+        long segment = seat(open.open(time), time);
+        if (index != null) {
+            index.opened(segment, open.level(), time >> open.level() << open.level());
+        }
+        return segment;
     }
 
     private long seat(long segment, long time) {
@@ -289,8 +289,15 @@ public final class Timeline {
 
     /** Sorts and frees the segments that are due before a time and before the heap's top, and says if it got through. */
     private boolean workBefore(long time) {
-        long limit = limitFor(time);
-        for (; due.least() < limit || indexHasGarbage; limit = limitFor(time)) {
+        if ((due.least() < limitFor(time) || indexHasGarbage) && !work(time)) {
+            return false;
+        }
+        raiseDoneBefore(limitFor(time));
+        return true;
+    }
+
+    private boolean work(long time) {
+        do {
             if (!budget.remains()) {
                 return false;
             }
@@ -299,8 +306,7 @@ public final class Timeline {
             } else {
                 workOn(due.winner());
             }
-        }
-        raiseDoneBefore(limit);
+        } while (due.least() < limitFor(time) || indexHasGarbage);
         return true;
     }
 
@@ -338,6 +344,7 @@ public final class Timeline {
         open.close(segment);
         raiseDoneBefore(dueOf(segment) + 1);
         if (index != null) {
+            index.closed(segment);
             index.generations().tables.raiseLine(dueOf(segment) + 1);
         }
         do {
@@ -345,9 +352,11 @@ public final class Timeline {
                 return;
             }
             long end = heap == null ? segments.firstPageEnd(segment) : 0;
+            int live = 0;
             for (long event = segments.firstEvent(segment); event < end; event += headers.words) {
-                letGo(event);
+                live += letGo(memory.get(event + headers.keyWord));
             }
+            tally.add(Count.HELD_EVENTS, -live);
             budget.spend(1);
         } while (segments.freeFirstPage(segment));
         long seat = segments.seat(segment);
@@ -359,16 +368,19 @@ public final class Timeline {
         indexHasGarbage = index != null;
     }
 
-    private void letGo(long event) {
-        if (headers.is(event, Headers.TAKEN)) {
-            return;
+    /** Takes an event out of its key's reckoning, given the word of its header that has the key. It returns 1 if the event was live. */
+    private int letGo(long flags) {
+        if ((flags & Headers.TAKEN) != 0) {
+            return 0;
         }
-        headers.flag(event, Headers.TAKEN);
-        long key = headers.keyOf(event);
-        tally.add(Count.HELD_EVENTS, isLive(event) ? -1 : 0);
-        if (headers.is(event, Headers.CROWDED)) {
-            Objects.requireNonNull(ranges).buckets().forgetCrowded(key);
+        long key = Memory.addressIn(flags);
+
+        if ((flags & Headers.LISTED) != 0) {
+            Objects.requireNonNull(ranges).lists.remove(key, Headers.slotIn(flags));
+        } else if ((flags & Headers.CROWDED) != 0) {
+            Objects.requireNonNull(ranges).buckets.forgetCrowded(key);
         }
         keys.release(key);
+        return (flags & Headers.RETRACTED) == 0 ? 1 : 0;
     }
 }

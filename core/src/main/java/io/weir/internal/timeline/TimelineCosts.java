@@ -4,21 +4,26 @@ import static io.weir.internal.store.PageStore.PAGE_WORDS;
 
 import io.weir.internal.memory.Cells;
 import io.weir.internal.memory.PageCosts;
+import java.util.SplittableRandom;
 
 /** What each structure of this package takes when memory is not short, in pages and parts of a page, for sizing. */
 public final class TimelineCosts {
     public static final int MOST_LISTED = ShortLists.MOST_ENTRIES;
-    public static final int MOST_KEPT_IN_LIST = ShortLists.MOST_KEPT;
-    public static final int LIST_ENTRY_WORDS = ShortLists.ENTRY_WORDS;
+
     public static final int LONGEST_CHAIN = Buckets.LONGEST_CHAIN;
     public static final int CROWDED_STRIDE = Buckets.RUN_STRIDE;
 
     /** Stripes do not narrow while more than this many have an open segment. */
     public static final int MOST_OPEN_STRIPES = OpenSegments.MOST_SLOTS / 4;
 
+    /** The segments of one stripe that need no table while ids rise. */
+    public static final int MOST_UNHASHED = NameIndex.MOST_UNHASHED;
+
     private static final int AMPLE_FRAMES = Integer.MAX_VALUE;
     private static final int USABLE_WORDS = PAGE_WORDS - Segments.PAGE_HEADER_WORDS;
     private static final int SAMPLE_WORDS = 1 << 16;
+
+    private static final int SAMPLE_EVENTS = 1 << 12;
 
     private TimelineCosts() {}
 
@@ -71,9 +76,34 @@ public final class TimelineCosts {
         return leaves + branches + deeper + generations * PageCosts.ofBlock(Generations.RECORD_WORDS);
     }
 
-    /** See {@link ShortLists#nextSize}. */
-    public static int nextListWords(int words, int entries) {
-        return ShortLists.nextSize(words, entries);
+    /** The block of a short list that has only grown. */
+    public static double ofList(int events) {
+        return events <= 1 ? 0 : PageCosts.ofBlock(ShortLists.wordsFor(Math.min(events, MOST_LISTED)));
+    }
+
+    /**
+     * The block of a short list whose events come at random and leave in about that order, once it has one. Its size depends
+     * on which slots happen to be in use, so this follows one list for a while.
+     */
+    public static double ofSettledList(double meanEvents) {
+        SplittableRandom random = new SplittableRandom(0);
+        double[] leaves = new double[MOST_LISTED];
+        int slots = ShortLists.slotsIn(ShortLists.wordsFor(1));
+        double now = 0;
+        double pages = 0;
+        for (int event = 0; event < SAMPLE_EVENTS; event++) {
+            now += random.nextExponential();
+            long used = 0;
+            for (int slot = 0; slot < slots; slot++) {
+                used |= leaves[slot] > now ? 1L << slot : 0;
+            }
+            int slot = Math.min(MOST_LISTED - 1, Long.numberOfTrailingZeros(~used));
+            int wanted = slot >= slots ? slot + 1 : ShortLists.isSparse(slots, used) ? slots / 2 : slots;
+            slots = ShortLists.slotsIn(ShortLists.wordsFor(wanted));
+            leaves[slot] = now + meanEvents;
+            pages += ofList(slots);
+        }
+        return pages / SAMPLE_EVENTS;
     }
 
     /** The width of the buckets for ranges whose ends are this far apart, unsigned. */

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  *
  * With nothing absent and no text or payload it ends after the columns, so that an event with one long fits its cell.
  */
-public final class Content implements Bytes {
+public final class Content extends Words implements Bytes {
     private final ValueType[] columns;
     private final int[] textColumns;
     private final int valueBytes;
@@ -31,6 +31,7 @@ public final class Content implements Bytes {
     private Bytes payload = new Message().payload();
     private long[] head;
     private int headBytes;
+    private int length;
 
     public Content(Window plan) {
         columns = plan.columns().toArray(ValueType[]::new);
@@ -75,9 +76,14 @@ public final class Content implements Bytes {
         for (int column : textColumns) {
             word = message.hasValue(column) ? append(message.text(column), word) : word;
         }
-        payload = message.payload();
-        boolean valuesOnly = absent == 0 && payload.length() == 0 && word * Long.BYTES == valueBytes + Long.BYTES;
+        // Storing a reference costs a collector's write barrier, and this one seldom changes.
+        if (payload != message.payload()) {
+            payload = message.payload();
+        }
+        int payloadBytes = payload.length();
+        boolean valuesOnly = absent == 0 && payloadBytes == 0 && word * Long.BYTES == valueBytes + Long.BYTES;
         headBytes = valuesOnly ? valueBytes : word * Long.BYTES;
+        length = headBytes + payloadBytes;
         return this;
     }
 
@@ -127,20 +133,32 @@ public final class Content implements Bytes {
 
     @Override
     public int length() {
-        return headBytes + payload.length();
+        return length;
     }
 
     @Override
-    public byte getByte(int offset) {
-        return offset < headBytes ? (byte) (head[offset >>> 3] >>> (offset << 3)) : payload.getByte(offset - headBytes);
+    public long word(int index) {
+        int offset = index << 3;
+        return offset < headBytes ? head[index] : Cells.wordAt(payload, offset - headBytes);
+    }
+
+    /** A payload in paged memory may send the target's page to the spill as it is read. */
+    @Override
+    public boolean isPaged() {
+        return length > headBytes && !(payload instanceof Words words && !words.isPaged());
     }
 
     @Override
-    public long getLong(int offset) {
-        if (offset >= headBytes) {
-            return payload.getLong(offset - headBytes);
+    public void copyWords(int first, int count, long[] target, int at) {
+        int inHead = Math.max(0, Math.min(count, (headBytes >>> 3) - first));
+        for (int i = 0; i < inHead; i++) {
+            target[at + i] = head[first + i];
         }
-        return offset % Long.BYTES == 0 ? head[offset >>> 3] : Bytes.super.getLong(offset);
+        if (inHead < count && payload instanceof Words words) {
+            words.copyWords(first + inHead - (headBytes >>> 3), count - inHead, target, at + inHead);
+        } else {
+            super.copyWords(first + inHead, count - inHead, target, at + inHead);
+        }
     }
 
     /** A text's length, rounded up to whole words. */

@@ -88,9 +88,9 @@ class FullRestoreTest {
         }
     }
 
-    /** The engine has learnt to make narrow generations, which list their events. A restore starts with one wide one. */
+    /** The engine has hashed nothing, since its ids rise, so its restore has no room for tables. */
     @Test
-    void aWideGenerationIsPackedAsTightlyAsNarrowOnes() throws IOException {
+    void eventsThatWereNeverHashedAreRestoredSo() throws IOException {
         Reorder plan = Reorder.builder().lateness(Workload.LATENESS).build();
         SplittableRandom random = new SplittableRandom(1);
         for (long cap = 2 << 20; cap < 4 << 20; cap += 400_000) {
@@ -114,7 +114,7 @@ class FullRestoreTest {
 
     @ParameterizedTest
     @CsvSource({"10000, 7", "10000, 9999", "1, 7", "1, 9999"})
-    void aPackedIndexStillFindsAnEventThatIsSavedTwice(int times, int copyAt) throws IOException {
+    void anEventThatIsSavedTwiceIsFound(int times, int copyAt) throws IOException {
         Reorder plan = Reorder.builder().build();
         try (TestShards engine = new TestShards(plan, 1 << 20, null, 1);
                 OutputStream out = Files.newOutputStream(file())) {
@@ -129,10 +129,10 @@ class FullRestoreTest {
             });
             writer.finish();
         }
-        try (TestShards engine = new TestShards(plan, 1 << 20, null, 1)) {
+        try (TestShards engine = new TestShards(plan, 4 << 20, null, 1)) {
             SnapshotReader.read(file(), new Restore(plan, engine.shards)::begin);
             SnapshotException refusal =
-                    assertThrows(SnapshotException.class, engine.shards.get(0).state()::measure);
+                    assertThrows(SnapshotException.class, engine.shards.get(0).state()::endLoading);
             assertTrue(refusal.getMessage().contains("twice"), refusal.getMessage());
         }
     }
