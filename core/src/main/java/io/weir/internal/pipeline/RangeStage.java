@@ -144,8 +144,11 @@ public final class RangeStage implements StageKind<RangeRow> {
                 ? new RowView(layout, own, own, results.layout)
                 : new RowView(layout, own, results.layout);
 
-        private final Function<RowBuffer, String> name =
-                row -> "the row" + RowNames.key(key, row.key()) + " at " + RowNames.time(asked, row.time());
+        private final Function<RowBuffer, String> name = this::nameOf;
+
+        private String nameOf(RowBuffer row) {
+            return "the row" + RowNames.key(key, row.key()) + " at " + RowNames.time(asked, row.time());
+        }
 
         @Override
         public TableRow read(RangeRow row) {
