@@ -65,16 +65,15 @@ class SizingTest {
     @Test
     void rangesAndMarkoutsAreNearThePrediction() throws Exception {
         assertNear(sums(Rolling.builder()).range(50_000).build(), 40);
-        // A small ordered timeline is predicted with some room to spare.
-        assertNear(sums(WindowJoin.builder()).between(-8_000, 1_000).build(), 40, 1.1);
+
+        assertNear(sums(WindowJoin.builder()).between(-8_000, 1_000).build(), 40);
         assertNear(
                 Join.builder()
                         .match(Match.LATEST)
                         .at(-1_000, 0, 20_000)
                         .lateness(DELAY)
                         .build(),
-                40,
-                1.1);
+                40);
     }
 
     private static <B extends RangePlan.Builder<B>> B sums(B builder) {
@@ -241,12 +240,9 @@ class SizingTest {
         }
     }
 
-    private void assertNear(Plan<?> plan, int payloadBytes) throws InterruptedException, IOException {
-        assertNear(plan, payloadBytes, 1);
-    }
 
-    private <R extends Row> void assertNear(Plan<R> plan, int payloadBytes, double ratio)
-            throws InterruptedException, IOException {
+
+    private <R extends Row> void assertNear(Plan<R> plan, int payloadBytes) throws InterruptedException, IOException {
         Sizing sizing = Sizing.of(plan, traffic(payloadBytes).risingIds().build());
         try (Engine engine = LocalEngine.builder(plan).memory(16 << 20).start(row -> {})) {
             long bookkeeping = engine.counters().memoryBytes();
@@ -254,7 +250,7 @@ class SizingTest {
             Path snapshot = folder.resolve("snapshot");
             engine.snapshot(snapshot, Map.of());
             double state = (double) (engine.counters().peakMemoryBytes() - bookkeeping);
-            assertEquals(ratio, (double) sizing.stateBytes() / state, 0.15, "state");
+            assertEquals(1, (double) sizing.stateBytes() / state, 0.15, "state");
             assertEquals(1, (double) sizing.snapshotBytes() / (double) Files.size(snapshot), 0.25, "snapshot");
         }
     }

@@ -161,15 +161,17 @@ final class NameIndex implements EventIndex {
 
     private long searchTable(long key, long time, long id) {
         long generation = generations.at(time);
+        if (generation == 0) {
+            return 0;
+        }
         int fingerprint = fingerprintOf(key, time, id);
-        for (int skip = 0; generation != 0; skip++) {
+        for (int skip = 0; ; skip++) {
             long entry = tables.find(generation + Generations.TABLE, time, fingerprint, skip);
             long event = entry == 0 ? 0 : Memory.addressIn(memory.get(entry + HashTrie.EVENT));
             if (event == 0 || isNamed(event, key, id)) {
                 return event;
             }
         }
-        return 0;
     }
 
     private long scan(long segment, long key, long time, long id) {

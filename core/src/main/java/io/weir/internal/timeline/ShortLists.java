@@ -157,7 +157,7 @@ final class ShortLists {
         // What is read past the last word of tags is an event, and has no bit in use.
         do {
             long low = match(words[block], firsts, widths);
-            hits |= (low | match(words[block + 1], firsts, widths) << Long.BYTES) << slot;
+            hits |= (low | (match(words[block + 1], firsts, widths) << Long.BYTES)) << slot;
             block += 2;
             slot += 2 * Long.BYTES;
         } while (used >>> 1 >>> (slot - 1) != 0);
@@ -166,7 +166,8 @@ final class ShortLists {
 
     /** A bit for each tag that is at most a width past the first, going round. */
     private static long match(long tags, long firsts, long widths) {
-        return ((widths - (((tags | HIGH_BITS) - firsts) & ~HIGH_BITS)) & HIGH_BITS) * GATHER >>> 56;
+        long distances = ((tags | HIGH_BITS) - firsts) & ~HIGH_BITS;
+        return (((widths - distances) & HIGH_BITS) * GATHER) >>> 56;
     }
 
     private long eventIn(long list, int slot) {

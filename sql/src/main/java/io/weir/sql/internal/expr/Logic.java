@@ -1,6 +1,5 @@
 package io.weir.sql.internal.expr;
 
-import java.util.stream.Stream;
 import static io.weir.sql.type.SqlType.BOOLEAN;
 
 import io.weir.sql.type.SqlType;
@@ -9,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Comparisons and choices, in SQL's logic of three values. */
 public final class Logic {
@@ -70,14 +70,18 @@ public final class Logic {
 
     /** {@return a value that is null unless some tests pass} The query did not write them, so messages leave them out. */
     public static Expr guarded(Expr value, List<Expr> tests) {
-        return Expr.lazy(GUARDED, value.type(), Stream.concat(Stream.of(value), tests.stream()).toList(), (out, in) -> {
-            for (int i = 1; i < in.length; i++) {
-                if (!in[i].isTrue()) {
-                    return false;
-                }
-            }
-            return take(out, in[0]);
-        });
+        return Expr.lazy(
+                GUARDED,
+                value.type(),
+                Stream.concat(Stream.of(value), tests.stream()).toList(),
+                (out, in) -> {
+                    for (int i = 1; i < in.length; i++) {
+                        if (!in[i].isTrue()) {
+                            return false;
+                        }
+                    }
+                    return take(out, in[0]);
+                });
     }
 
     /** {@return the tests that must all be true for this one to be} */

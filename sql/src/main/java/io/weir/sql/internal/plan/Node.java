@@ -1,7 +1,5 @@
 package io.weir.sql.internal.plan;
 
-import java.util.HashMap;
-import java.util.Set;
 import io.weir.JoinType;
 import io.weir.Match;
 import io.weir.sql.internal.expr.Expr;
@@ -10,8 +8,10 @@ import io.weir.sql.internal.expr.Logic;
 import io.weir.sql.internal.expr.Shape;
 import io.weir.sql.internal.expr.TimeFunctions;
 import io.weir.sql.type.SqlType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,7 +142,8 @@ public sealed interface Node {
      *
      * @param keyTests tests of the left key that are made after the stage; a row that fails them has no match
      */
-    record Join(Side left, Side right, JoinType type, Match match, Span range, List<Expr> tests, List<Expr> keyTests) implements Node {
+    record Join(Side left, Side right, JoinType type, Match match, Span range, List<Expr> tests, List<Expr> keyTests)
+            implements Node {
         @Override
         public boolean has(Field field) {
             return left.node.has(field) || right.node.has(field);
