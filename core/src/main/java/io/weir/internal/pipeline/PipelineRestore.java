@@ -141,6 +141,13 @@ public final class PipelineRestore {
         Map<String, String> settings = Objects.requireNonNull(stageSettings.get(header.stage()));
         // Without keyLateness there is nowhere to keep the keys' frontiers, and they would go back.
         String keyLateness = settings.get("keyLateness");
+        if (keyLateness != null
+                && !header.plan().getOrDefault("left.shift", "0").equals("0")) {
+            throw new SnapshotException(
+                    SnapshotException.Problem.DIFFERENT_PLAN,
+                    "the snapshot has a different plan: " + header.stage() + " cannot gain keyLateness, because its"
+                            + " left rows are stored at shifted times; give it a new name to start it empty");
+        }
         header.checkSettings(settings, keyLateness == null ? Set.of() : Set.of("keyLateness"));
         long lead = keyLateness == null || !header.plan().containsKey("keyLateness")
                 ? 0
