@@ -16,6 +16,7 @@ import io.weir.Join;
 import io.weir.Listener;
 import io.weir.Match;
 import io.weir.Message;
+import io.weir.Op;
 import io.weir.Reason;
 import io.weir.Refusal;
 import io.weir.Source;
@@ -286,6 +287,54 @@ class PipelineTest {
                 engine.snapshot(file, Map.of());
                 assertEquals(List.of(keyLateness == 1 ? "out+(time=10)" : "sorted LATE 8"), flushed(engine));
             }
+        }
+    }
+
+    @Test
+    void keyLatenessIsRefusedByNameForAJoinWhoseTimesAreShifted() throws Exception {
+        Path file = directory.resolve("snapshot");
+        try (Engine engine = LocalEngine.builder(pairs(join -> {})).start(heard)) {
+            engine.snapshot(file, Map.of());
+        }
+        assertRefused(
+                "pairs cannot gain keyLateness",
+                () -> LocalEngine.builder(pairs(join -> join.keyLateness(5)))
+                        .restoreChanged(file)
+                        .start(heard));
+    }
+
+    private static Pipeline pairs(Consumer<Join.Builder> settings) {
+        Pipeline.Builder job = Pipeline.builder().lateness(10);
+        job.input("trades", EVENTS, "time", "sym")
+                .join(
+                        "pairs",
+                        job.input("quotes", EVENTS, "time", "sym"),
+                        settings.andThen(join -> join.between(5, 50)))
+                .output("out");
+        return job.build();
+    }
+
+    /** Retractions pass a full input, and their searches would like to hash the stage's events. */
+    @Test
+    void retractionsLeaveTheRoomForRowsBetweenStages() throws InterruptedException {
+        Pipeline.Builder job = Pipeline.builder();
+        InputTable trades = job.input("trades", EVENTS, "time", "sym");
+        trades.reorder("sorted")
+                .window("bars", window -> window.tumbling(20), VOLUME)
+                .output("out");
+        try (Engine engine = LocalEngine.builder(job.build()).memory(1 << 20).start(heard)) {
+            int sent = 0;
+            while (heard.lines.isEmpty()) {
+                send(engine, trades, sent++, 1);
+            }
+            long whenFull = engine.counters().memoryBytes();
+
+            for (int time = 0; time < sent - 1; time += 100) {
+                trades.source(engine).put(event(trades, "A", time, 1L).op(Op.RETRACT));
+            }
+
+            assertEquals(List.of("trades FULL " + (sent - 1)), flushed(engine));
+            assertEquals(whenFull, engine.counters().memoryBytes());
         }
     }
 

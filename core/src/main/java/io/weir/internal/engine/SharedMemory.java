@@ -22,18 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's memory, for the shards of several stages. */
 public final class SharedMemory implements AutoCloseable {
-    /** Inputs leave this share of the room to the rows that are on their way between stages. */
-    private static final int HEADROOM_SHARE = 16;
-
     final ShardLimits limits;
     final Memory memory;
     private final List<Shard> shards = new ArrayList<>();
     private final int headroomPages;
 
-    private SharedMemory(ShardLimits limits, Memory memory, int headroomPages) {
+    private SharedMemory(ShardLimits limits, Memory memory) {
         this.limits = limits;
         this.memory = memory;
-        this.headroomPages = headroomPages;
+        headroomPages = limits.size().headroomPages();
     }
 
     /** Makes something of each partition's memory: all of them, or none. */
@@ -48,15 +45,13 @@ public final class SharedMemory implements AutoCloseable {
         ShardLimits limits =
                 new ShardLimits(capBytes, MemorySize.of(capBytes / partitions, spillBytes, stages), whole.stores());
         return Shards.openAll(
-                limits,
-                partitions,
-                (number, memory) -> user.apply(number, new SharedMemory(limits, memory, headroomPages(limits.size()))));
+                limits, partitions, (number, memory) -> user.apply(number, new SharedMemory(limits, memory)));
     }
 
     /** Builds a second set of stages over a frozen memory. They may only be saved. */
     public static <T> T view(FrozenPages pages, MemorySize size, Function<SharedMemory, T> stages) {
         Memory memory = new Memory(size.ofView(), pages, new Tally());
-        T built = stages.apply(new SharedMemory(new ShardLimits(0, memory.size(), null), memory, 0));
+        T built = stages.apply(new SharedMemory(new ShardLimits(0, memory.size(), null), memory));
         memory.show(pages);
         return built;
     }
@@ -77,10 +72,6 @@ public final class SharedMemory implements AutoCloseable {
 
     int messagePages() {
         return shards.stream().mapToInt(shard -> shard.reserve().message()).sum();
-    }
-
-    static int headroomPages(MemorySize size) {
-        return size.stages() > 1 ? size.capacityPages() / HEADROOM_SHARE : 0;
     }
 
     /** Whether an input may take a row of this length, if need be after due work in every stage. */

@@ -89,7 +89,7 @@ public final class Shortfall {
             MemorySize size =
                     MemorySize.of(middle * KIB, spillShare, limits.size().stages());
             int capacity = size.capacityPages();
-            if (capacity - Reserve.of(capacity, messagePages).pages() - SharedMemory.headroomPages(size)
+            if (capacity - Reserve.of(capacity, messagePages).pages() - size.headroomPages()
                     >= stateBytes / PAGE_BYTES) {
                 enough = middle;
             } else {

@@ -31,6 +31,7 @@ public record MemorySize(int frames, int storeSlots, StoreBuffers spillBuffers, 
     /** A little under what an address can name, so that a table of them all is one mapping. */
     private static final int MOST_PAGES = (int) ((1L << Memory.ADDRESS_BITS) / PAGE_WORDS / 64 * 61);
 
+    private static final int HEADROOM_SHARE = 16;
     private static final int MOST_SNAPSHOT_PAGES = 1600;
     private static final int LEAST_VIEW_FRAMES = 8;
 
@@ -53,6 +54,11 @@ public record MemorySize(int frames, int storeSlots, StoreBuffers spillBuffers, 
     /** The pages that may be in use at once. */
     public int capacityPages() {
         return frames + storeSlots - overlapPages();
+    }
+
+    /** The pages that inputs and optional hash tables leave to the rows that are on their way between stages. */
+    public int headroomPages() {
+        return stages > 1 ? capacityPages() / HEADROOM_SHARE : 0;
     }
 
     /** The pages that may be in memory and in the store at once. One more is, while two change places. */

@@ -104,9 +104,10 @@ public class LogCodec extends Codec {
 
     @Override
     public final void buildIndexes(boolean packed) {
-        boolean tight = packed
-                || !memory.hasRoom((int)
-                        Math.min(Integer.MAX_VALUE, timelineEvents / INDEXED_EVENTS_PER_PAGE + memory.reservedPages()));
+        long wanted = timelineEvents / INDEXED_EVENTS_PER_PAGE
+                + memory.reservedPages()
+                + memory.size().headroomPages();
+        boolean tight = packed || !memory.hasRoom((int) Math.min(Integer.MAX_VALUE, wanted));
         for (EventLog log : logs) {
             if (log instanceof TimedLog timed) {
                 timed.timeline.buildIndex(tight, isCopy -> {

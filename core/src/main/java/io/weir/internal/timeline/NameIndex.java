@@ -1,6 +1,7 @@
 package io.weir.internal.timeline;
 
 import io.weir.internal.memory.Audit;
+import io.weir.internal.memory.CellBytes;
 import io.weir.internal.memory.Hashes;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.state.KeyTable;
@@ -10,7 +11,7 @@ import java.util.function.Consumer;
 /**
  * Finds an event by its key, time and id, which is all that telling a copy or taking a retraction needs. An id above all
  * earlier ones of its key cannot be a copy's, so while no other comes, nothing is searched and segments stay
- * {@linkplain UnhashedSegments unhashed}. A search reads those that have its time, and one of them is hashed after it.
+ * {@linkplain UnhashedSegments unhashed}. A search reads those that have its time, and some of them are hashed after it.
  */
 final class NameIndex implements EventIndex {
     /** How many unhashed segments one stripe may have, which bounds a search. */
@@ -18,6 +19,12 @@ final class NameIndex implements EventIndex {
 
     /** How many new segments are hashed from their start after a search, since searches seldom come alone. */
     private static final int HASHED_AFTER_SEARCH = 16;
+
+    /**
+     * A restore in tight memory leaves any number of segments for one time. A search hashes one more for this many that it
+     * reads past the usual bound, so that all searches together take linear time.
+     */
+    private static final int READ_PER_HASHED = 8;
 
     /** More than adding one entry to a table takes. */
     private static final int PAGES_PER_ENTRY = 8;
@@ -31,12 +38,16 @@ final class NameIndex implements EventIndex {
     private final HashTrie tables;
     private final Generations generations;
     private final UnhashedSegments unhashed;
+    private final CellBytes stored;
     private final int greatestIdField;
 
     private int segmentsToHash;
 
     /** An unhashed segment that the last search read, or zero. */
     private long scanned;
+
+    private long searchedTime;
+    private int scannedCount;
 
     NameIndex(Workspace workspace, Headers headers, Segments segments, String name) {
         this.headers = headers;
@@ -46,6 +57,7 @@ final class NameIndex implements EventIndex {
         generations = new Generations(workspace, 0);
         tables = generations.tables;
         unhashed = new UnhashedSegments(workspace, segments);
+        stored = new CellBytes(memory);
         greatestIdField = workspace.layout().addWord(name + "GreatestId", Long.MIN_VALUE);
     }
 
@@ -57,7 +69,7 @@ final class NameIndex implements EventIndex {
     @Override
     public void found() {
         if (scanned != 0) {
-            hashScanned();
+            hashScanned(PAGES_PER_ENTRY);
         }
     }
 
@@ -67,7 +79,10 @@ final class NameIndex implements EventIndex {
         if (segments.unhashed(segment) == 0) {
             hash(key, time, id, event);
         }
-        found();
+        if (scanned != 0) {
+            // The operator may still store copies of the event, in room that was found before this.
+            hashScanned(PAGES_PER_ENTRY * Segments.weightOf(stored.wrap(memory.get(event + Headers.CONTENT))));
+        }
     }
 
     @Override
@@ -151,9 +166,12 @@ final class NameIndex implements EventIndex {
 
     private long search(long key, long time, long id) {
         segmentsToHash = HASHED_AFTER_SEARCH;
+        searchedTime = time;
+        scannedCount = 0;
         long event = searchTable(key, time, id);
         for (long segment = unhashed.first(time); event == 0 && segment != 0; segment = unhashed.next(time)) {
             scanned = segment;
+            scannedCount++;
             event = scan(segment, key, time, id);
         }
         return event;
@@ -182,22 +200,31 @@ final class NameIndex implements EventIndex {
         return event;
     }
 
-    /** Hashes a segment's events for as long as there is room to spare. */
-    private void hashScanned() {
+    private void hashScanned(int pagesToLeave) {
+        int pages = pagesToLeave + memory.size().headroomPages();
         long segment = scanned;
         scanned = 0;
+        int more = (scannedCount - MOST_UNHASHED) / READ_PER_HASHED;
+        while (segment != 0 && hashSegment(segment, pages) && more-- > 0) {
+            segment = unhashed.first(searchedTime);
+        }
+    }
+
+    /** Hashes a segment's events for as long as this many pages are free, and returns whether it got through. */
+    private boolean hashSegment(long segment, int pages) {
         for (long event = segments.eventFrom(segment, segments.unhashed(segment));
                 event != 0;
                 event = segments.eventFrom(segment, event + headers.words)) {
-            if (!memory.hasRoom(PAGES_PER_ENTRY)) {
+            if (!memory.hasRoom(pages)) {
                 segments.setUnhashed(segment, event);
-                return;
+                return false;
             }
             if (!headers.is(event, Headers.TAKEN) && memory.get(event) >= tables.line()) {
                 hash(headers.keyOf(event), memory.get(event), memory.get(event + Headers.ID), event);
             }
         }
         unhashed.remove(segment);
+        return true;
     }
 
     private void hash(long key, long time, long id, long event) {

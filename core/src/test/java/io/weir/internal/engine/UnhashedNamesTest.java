@@ -7,13 +7,17 @@ import io.weir.Message;
 import io.weir.Op;
 import io.weir.Reason;
 import io.weir.Reorder;
+import io.weir.Spill;
 import io.weir.internal.memory.Tally;
+import io.weir.internal.store.FileStoreFactory;
+import io.weir.internal.store.PageStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +72,34 @@ class UnhashedNamesTest {
         assertEquals(200, shard.tally().refused(Reason.CONFLICT));
         assertEquals(held.size() - 200, shard.tally().get(Tally.Count.HELD_EVENTS));
         engine.close();
+    }
+
+    /** A restore in tight memory hashes nothing, and with such disorder its segments overlap in time. */
+    @Test
+    void searchesAfterATightRestoreDoNotKeepReadingTheState(@TempDir Path directory) throws IOException {
+        Spill spill = new FileStoreFactory(directory, 3 << 20);
+        try (TestShards engine = new TestShards(PLAN, CAP / 2, spill, 1)) {
+            sendAtRandom(engine, 30_000);
+            engine.save(directory.resolve("state"));
+        }
+        try (TestShards engine = new TestShards(PLAN, CAP / 2, spill, 1).restore(directory.resolve("state"))) {
+            Shard shard = engine.shards.get(0);
+            long pages = shard.committedBytes() / PageStore.PAGE_BYTES;
+            long readBefore = shard.tally().get(Tally.Count.PAGES_READ);
+
+            sendAtRandom(engine, 1_000);
+
+            long read = shard.tally().get(Tally.Count.PAGES_READ) - readBefore;
+            assertTrue(read < 80 * pages, read + " pages read, of " + pages);
+            assertEquals(0, engine.full);
+            shard.audit();
+        }
+    }
+
+    private void sendAtRandom(TestShards engine, int count) {
+        for (int i = 0; i < count; i++) {
+            send(engine, Op.INSERT, new Sent(0, random.nextInt(), random.nextLong()), 7);
+        }
     }
 
     private void send(TestShards engine, Op op, Sent event, long payload) {
