@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.weir.tuple.ColumnType;
 import io.weir.tuple.Schema;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +19,7 @@ class RowViewTest {
             for (int part = 0; part < layouts.length; part++) {
                 Schema own = Schema.empty();
                 for (int left = random.nextInt(5); left > 0; left--) {
-                    ColumnType type = ColumnType.values()[random.nextInt(ColumnType.values().length)];
+                    ColumnType type = List.of(ColumnType.values()).get(random.nextInt(ColumnType.values().length));
                     String name = "c" + all.names().size();
                     own = own.with(type, name);
                     all = all.with(type, name);
