@@ -240,8 +240,6 @@ class SizingTest {
         }
     }
 
-
-
     private <R extends Row> void assertNear(Plan<R> plan, int payloadBytes) throws InterruptedException, IOException {
         Sizing sizing = Sizing.of(plan, traffic(payloadBytes).risingIds().build());
         try (Engine engine = LocalEngine.builder(plan).memory(16 << 20).start(row -> {})) {
