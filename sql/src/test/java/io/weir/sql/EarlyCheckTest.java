@@ -44,6 +44,12 @@ class EarlyCheckTest {
     }
 
     @Test
+    void takesAColumnForWhateverTheOtherSideOfAUnionHas() {
+        passesEarly("SELECT t, 'trade', t, t - t, TRUE FROM p UNION ALL SELECT t, s, x, x - t, f FROM q");
+        passesEarly("SELECT t, IF(f, 'big', 'small') FROM p UNION SELECT t, 'quote' FROM p");
+    }
+
+    @Test
     void takesAnOnlyTablesColumnsFromTheQuery() {
         Consumer<EarlyCheck> noHeader = check -> check.withOnlyTable("p", "t");
         assertRefused("SELECT k, COUNT(*) AS n FROM p GROUP BY k", "for ever", noHeader);

@@ -183,8 +183,9 @@ public final class Binder {
                 columns.stream().map(column -> (Expr.Field) column.value()).toList();
         List<List<Expr>> values = parts.stream()
                 .map(part -> IntStream.range(0, fields.size())
-                        .mapToObj(i ->
-                                Casts.cast(part.values().get(i), fields.get(i).type(), blank.clock()))
+                        .mapToObj(i -> fields.get(i).isUntyped()
+                                ? part.values().get(i)
+                                : Casts.cast(part.values().get(i), fields.get(i).type(), blank.clock()))
                         .toList())
                 .toList();
         Relation all =
