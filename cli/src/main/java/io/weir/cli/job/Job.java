@@ -46,6 +46,7 @@ public final class Job implements AutoCloseable {
     private final OutputShape shape;
     private @Nullable Patch patch;
     private @Nullable Standby standby;
+    private boolean hurriesHeaders;
 
     public Job(JobOptions options, Console console) {
         this.options = options;
@@ -77,7 +78,9 @@ public final class Job implements AutoCloseable {
                 && files.stream().anyMatch(file -> file.reader().input().path().equals(Path.of("-")))) {
             throw Failure.usage("standard input can stand for only one file");
         }
-        InputFile source = InputFile.of(argument, console).withPatience(options.silence.patienceNs(input));
+        InputFile source = InputFile.of(argument, console)
+                .withPatience(options.silence.patienceNs(input))
+                .withHurriedHeader(hurriesHeaders);
         // A patch worked out from part of the input would retract good rows.
         if (patch == null && options.onlyFeed == null) {
             source.stopOn(console.stop());
@@ -88,6 +91,11 @@ public final class Job implements AutoCloseable {
         files.add(file);
         shape.addKeys(file, input.key());
         return file;
+    }
+
+    /** Has live inputs open as soon as they seem to have sent a header, for a command that can be checked by it. */
+    public void hurryHeaders() {
+        hurriesHeaders = true;
     }
 
     /** Opens each file as a source of a plan with one input. */
@@ -235,7 +243,6 @@ public final class Job implements AutoCloseable {
 
     /** Says that the plan will be a pipeline, compiled from a query that a checkpoint is then bound to. */
     public void follow(PipelineRecipe recipe, String query) {
-
         options.recipe = recipe;
         options.checkpoint.bindTo(query);
     }

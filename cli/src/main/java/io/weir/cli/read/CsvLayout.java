@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
  *
  * @param offset how far into the text the header starts
  * @param score how well the row fits, to compare with other guesses
+ * @param onlyNames whether the row has several cells and no number, unlike most titles
  */
-record CsvLayout(char separator, boolean spaceFollowsSeparator, int offset, long score) {
+record CsvLayout(char separator, boolean spaceFollowsSeparator, int offset, long score, boolean onlyNames) {
     private static final String SEPARATORS = ",;\t|";
     private static final long PER_MATCH = 4L * Limits.COLUMNS;
 
@@ -31,16 +32,16 @@ record CsvLayout(char separator, boolean spaceFollowsSeparator, int offset, long
         return guesses.stream().max(Comparator.comparingLong(CsvLayout::score)).orElseThrow();
     }
 
-    /** {@return whether the header has every column that is wanted, and more than one in all} */
+    /** {@return whether the header has only names, and among them every one that is wanted} */
     boolean namesAll(ReadSettings settings) {
         long wanted = settings.wanted().stream().map(Names::loose).distinct().count();
-        return wanted > 0 && score > PER_MATCH * wanted + scoreAsHeader(List.of("one"), Set.of());
+        return onlyNames && wanted > 0 && score >= PER_MATCH * wanted;
     }
 
     private static CsvLayout bestWith(char separator, TextBuffer buffer, ReadSettings settings) {
         Set<String> wanted = settings.wanted().stream().map(Names::loose).collect(Collectors.toSet());
         CsvSplitter splitter = new CsvSplitter(separator, false);
-        CsvLayout best = new CsvLayout(separator, false, 0, -1);
+        CsvLayout best = new CsvLayout(separator, false, 0, -1, false);
         Decoding decoding = new Decoding(null);
         int headerWidth = 0;
         boolean hasRows = false;
@@ -61,7 +62,9 @@ record CsvLayout(char separator, boolean spaceFollowsSeparator, int offset, long
                     headerWidth = score >= PER_MATCH && !hasNumbers(cells) ? cells.size() : 0;
                     hasRows = false;
                     boolean spaced = cells.size() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
-                    best = new CsvLayout(separator, spaced, start - buffer.position(), score);
+                    boolean onlyNames = !hasNumbers(cells)
+                            && cells.stream().filter(cell -> !cell.isBlank()).count() > 1;
+                    best = new CsvLayout(separator, spaced, start - buffer.position(), score, onlyNames);
                 }
             }
             at = split ? splitter.end() : at;

@@ -36,8 +36,10 @@ final class CsvReader extends TextReader {
         super(buffer, settings);
         hasHeader = settings.columns().isEmpty();
         buffer.fillSample(1);
-        // A live input's first line may be a title, but there is no need to wait for more if it is plainly the header.
-        if (hasHeader && !(input().isLive() && CsvLayout.find(buffer, settings).namesAll(settings))) {
+        // The first line may be a title, and only the second can show that for sure.
+        if (hasHeader
+                && !(input().hasHurriedHeader()
+                        && CsvLayout.find(buffer, settings).namesAll(settings))) {
             buffer.fillSample(2);
         }
         start = buffer.start();

@@ -28,6 +28,7 @@ public final class InputFile {
     private long bytesRead;
     private byte[] sample = {};
     private boolean resumed;
+    private boolean hurried;
     private List<InputFile> parts = List.of();
 
     private InputFile(String name, Path path, long size, @Nullable Pipe pipe) {
@@ -149,6 +150,16 @@ public final class InputFile {
     public InputFile withPatience(long spanNs) {
         patienceNs = spanNs;
         return this;
+    }
+
+    /** Says whether a first line that looks like the header is taken before a second has come. {@return this input} */
+    public InputFile withHurriedHeader(boolean hurry) {
+        hurried = hurry;
+        return this;
+    }
+
+    boolean hasHurriedHeader() {
+        return hurried && isLive();
     }
 
     /** Has signals stop a live input, whose reader then throws {@link Stopped}. */

@@ -64,7 +64,6 @@ final class SqlRun {
             checkEarly(check -> checkUnopened(check, files));
             open(job, files);
             if (tables.values().stream().allMatch(FileTable::hasHeader)) {
-
                 checkEarly(check -> check.withHeaders(tables.values().stream()
                         .map(table -> table.header(promisedTo(table)))
                         .toList()));
@@ -144,6 +143,7 @@ final class SqlRun {
 
     private void open(Job job, Map<String, String> files) {
         job.standBy(List.copyOf(files.values()), false);
+        job.hurryHeaders();
         files.forEach((name, argument) -> {
             InputOptions input = flags.optionsOf(name);
             Map<String, SqlType> types = new LinkedHashMap<>();

@@ -7,11 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.weir.cli.InFolder;
+import io.weir.cli.LiveRun;
+import io.weir.cli.Run;
 import io.weir.cli.shell.Console;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -20,6 +23,21 @@ import org.junit.jupiter.api.Test;
 class CsvReaderTest extends InFolder {
     private static final List<String> PIECES =
             List.of("a", "bc", ",", ";", "\t", "\"", "\n", "\r", "\r\n", "é", "😀", "x y");
+
+    @Test
+    void aLiveTitleThatNamesTheTimeIsNoHeader() throws Exception {
+        Path query = file("q.sql", "SELECT temp FROM x");
+        try (LiveRun reorder = new LiveRun(folder, "reorder - --time=time");
+                LiveRun sql = new LiveRun(folder, "sql --table=x=- --time=time --time-unit=s -f " + query)) {
+            reorder.send("Time,UTC\n");
+            sql.send("Date,15/03/2024,Time,10:00\n");
+            Thread.sleep(500);
+            Run rows = reorder.send("time,room,temp\n1,a,20\n").end();
+            assertEquals("time,room,temp\n1,a,20\n", rows.out(), rows.err());
+            Run answer = sql.send("time,room,temp\n1,a,20\n").end();
+            assertEquals("temp\n20\n", answer.out(), answer.err());
+        }
+    }
 
     @Test
     void readsBackWhateverAnotherLibraryWrote() throws IOException {
