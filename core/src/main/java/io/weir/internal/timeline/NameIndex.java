@@ -139,27 +139,25 @@ final class NameIndex implements EventIndex {
         return generations;
     }
 
-    /** Checks that each event can be found, and changes nothing that a later search would notice. */
     @Override
     public void audit(Audit audit, long floor) {
         generations.audit(audit);
         unhashed.audit(audit);
         segments.forEachSegment(segment -> {
-            long end = segments.eventFrom(segment, segments.unhashed(segment));
+            long firstUnhashed = segments.eventFrom(segment, segments.unhashed(segment));
+            boolean isHashed = true;
             for (long event = segments.eventFrom(segment, segments.firstEvent(segment));
-                    event != end;
+                    event != 0;
                     event = segments.eventFrom(segment, event + headers.words)) {
+                isHashed &= event != firstUnhashed;
                 long time = memory.get(event);
                 Audit.check(
                         time < floor
                                 || headers.is(event, Headers.TAKEN)
-                                || searchTable(headers.keyOf(event), time, memory.get(event + Headers.ID)) != 0,
+                                || (isHashed
+                                        ? searchTable(headers.keyOf(event), time, memory.get(event + Headers.ID)) != 0
+                                        : unhashed.has(segment, time)),
                         "an event is not in its index");
-            }
-            long listed = end == 0 ? segment : unhashed.first(segments.greatest(segment));
-            while (listed != segment) {
-                Audit.check(listed != 0, "an unhashed segment cannot be found");
-                listed = unhashed.next(segments.greatest(segment));
             }
         });
     }

@@ -151,11 +151,10 @@ final class RangeIndex implements EventIndex {
             long key = headers.keyOf(event);
             long time = memory.get(event);
             long flags = memory.get(event + headers.keyWord);
+            boolean hasSlot = (flags & Headers.LISTED) == 0 || lists.has(key, Headers.slotIn(flags), event);
             Audit.check(
                     (flags & Headers.TAKEN) != 0
-                            || ((flags & Headers.LISTED) != 0
-                                    ? lists.has(key, Headers.slotIn(flags), event)
-                                    : time < from || search(key, time, memory.get(event + Headers.ID)) != 0),
+                            || (hasSlot && (time < from || search(key, time, memory.get(event + Headers.ID)) != 0)),
                     "an event is not in its index");
         });
     }

@@ -61,6 +61,15 @@ final class UnhashedSegments {
         return from(run.next(), time);
     }
 
+    /** Whether a search for a time would read a segment. */
+    boolean has(long segment, long time) {
+        long found = first(time);
+        while (found != segment && found != 0) {
+            found = next(time);
+        }
+        return found != 0;
+    }
+
     void audit(Audit audit) {
         audit.run(
                 root,

@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Damages sound state in one way at a time, and expects the audit to name it. */
@@ -70,14 +71,13 @@ class ShardAuditTest {
                 state -> state.workspace.agenda().unlist(state.key));
     }
 
-    @Test
-    void findsAnEventThatItsIndexHasLost() {
-        for (SamplePlan sample : new SamplePlan[] {SamplePlan.INNER_JOIN, SamplePlan.REORDER}) {
-            assertFinds(sample, "an event is not in its index", state -> {
-                long time = state.addressOf(FIRST_ID + 1) - EventRun.ID;
-                state.memory.set(time, 77);
-            });
-        }
+    @ParameterizedTest
+    @CsvSource({"INNER_JOIN, 1", "INNER_JOIN, 100", "REORDER, 1"})
+    void findsAnEventThatItsIndexHasLost(SamplePlan sample, int id) {
+        assertFinds(sample, "an event is not in its index", state -> {
+            long time = state.addressOf(FIRST_ID + id) - EventRun.ID;
+            state.memory.set(time, 170);
+        });
     }
 
     private static void assertFinds(SamplePlan sample, String fault, Consumer<State> damage) {
