@@ -32,8 +32,9 @@ class PlanCommandTest extends InFolder {
             String job = COLUMNS + "--within 20 " + flags;
             long least = number(json("plan join", job, left, right), "leastMemoryBytes");
             assertEquals(0, refused("join", job + " --no-spill --memory " + least, "full", left, right));
+            // A small shard's tables double at some caps, so that one a little below such a step may hold more.
             assertTrue(
-                    refused("join", job + " --no-spill --memory " + least * 85 / 100, "full", left, right) > 0,
+                    refused("join", job + " --no-spill --memory " + least * 80 / 100, "full", left, right) > 0,
                     flags + ": " + least);
         }
     }
