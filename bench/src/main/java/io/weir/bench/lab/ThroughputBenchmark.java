@@ -21,6 +21,9 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameter, then calls the set-up.
 public class ThroughputBenchmark {
+    /** About how long the measured iterations last. */
+    private static final long MEASURED_MILLIS = 3_200;
+
     /** A {@link Trial} as JSON. */
     @Param("")
     public String trial;
@@ -42,6 +45,14 @@ public class ThroughputBenchmark {
         Trial parsed = RecordJson.parse(trial, Trial.class);
         run = new Run(parsed.workload(), parsed.entrant());
         filled = run.fill(Duration.ofSeconds(parsed.fillLimitSeconds()));
+        WarmUp.before(MEASURED_MILLIS, this::feedFor);
+    }
+
+    private void feedFor(long millis) {
+        long endNs = System.nanoTime() + Duration.ofMillis(millis).toNanos();
+        while (System.nanoTime() - endNs < 0) {
+            run.feed(Run.BATCH);
+        }
     }
 
     @Benchmark

@@ -3,6 +3,7 @@ package io.weir.bench.latency;
 import io.weir.bench.join.JoinWorkload;
 import io.weir.bench.lab.Lab;
 import io.weir.bench.lab.Probe;
+import io.weir.bench.lab.WarmUp;
 import io.weir.bench.workload.Entrant;
 import io.weir.bench.workload.Run;
 import java.io.IOException;

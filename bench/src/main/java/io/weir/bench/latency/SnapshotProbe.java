@@ -3,6 +3,7 @@ package io.weir.bench.latency;
 import io.weir.Counters;
 import io.weir.bench.join.RetainingJoin;
 import io.weir.bench.lab.Probe;
+import io.weir.bench.lab.WarmUp;
 import io.weir.bench.workload.Deployment;
 import io.weir.bench.workload.EngineContender;
 import io.weir.bench.workload.Entrant;

@@ -1,11 +1,11 @@
-package io.weir.bench.latency;
+package io.weir.bench.lab;
 
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.function.LongConsumer;
 
-/** Short passes until the compiler is quiet. While it has a core, any other thread takes the measured one's. */
-final class WarmUp {
+/** Short passes until the compiler is quiet. Until then the code is slower, and any other thread takes its core. */
+public final class WarmUp {
     private static final long ROUND_MILLIS = 250;
 
     /** So that the start and the end of a pass are compiled too. */
@@ -25,7 +25,7 @@ final class WarmUp {
      *
      * @param pass makes a pass of so many milliseconds
      */
-    static void before(long runMillis, LongConsumer pass) {
+    public static void before(long runMillis, LongConsumer pass) {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long most = Math.max(LEAST_ROUNDS, Math.min(MOST_ROUNDS, 3 * runMillis / ROUND_MILLIS));
         for (int round = 0, quiet = 0; round < most && quiet < QUIET_ROUNDS; round++) {
