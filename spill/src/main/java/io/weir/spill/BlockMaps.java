@@ -1,5 +1,8 @@
 package io.weir.spill;
 
+import org.jspecify.annotations.Nullable;
+import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
+import io.weir.internal.store.PageFile;
 import static io.weir.internal.store.PageStore.PAGE_BYTES;
 
 import io.weir.internal.store.ScratchDirectory;
@@ -36,17 +39,22 @@ final class BlockMaps implements AutoCloseable {
 
     private static boolean loaded;
 
-    private record Part(ChronicleMap<Integer, byte[]> map, int firstBlock, int endBlock, long fileBytes) {}
+/** A block's value: its address in the mapping, and its position in the map's file. */
+record Block(long address, PageFile file, long position) {}
+
+private record Part(ChronicleMap<Integer, byte[]> map, PageFile file, int firstBlock, int endBlock, long fileBytes) {}
 
     private final ScratchDirectory directory;
     private final long slots;
     private final Deque<Part> parts = new ArrayDeque<>();
-    private long[] addresses = {};
+    private final byte[] buffer;
+private Block[] blocks = {};
     private long diskBytes;
 
-    BlockMaps(ScratchDirectory directory, long slots) {
+    BlockMaps(ScratchDirectory directory, long slots, int bufferPages) {
         this.directory = directory;
         this.slots = slots;
+buffer = new byte[bufferPages * PAGE_BYTES];
     }
 
     /** Does the slow first loading of Chronicle with no file, because a file keeps its name until its map is open. */
@@ -70,21 +78,13 @@ final class BlockMaps implements AutoCloseable {
     }
 
     /** Whether it has this many blocks, and no map to spare. */
-    boolean fits(int blocks) {
-        return blocks <= addresses.length && blocks > parts.getLast().firstBlock();
-    }
+boolean fits(int count) { return count <= blocks.length && count > parts.getLast().firstBlock(); }
 
-    /** Makes it {@linkplain #fits fit}, and returns the address of each block. */
-    long[] resize(int blocks) {
-        loadChronicle();
-        while (addresses.length < blocks) {
-            addBlock();
-        }
-        while (!fits(blocks)) {
-            removeLastMap();
-        }
-        return addresses;
-    }
+/** Makes it {@linkplain #fits fit}, and returns the blocks. */
+Block[] resize(int count) { loadChronicle();
+while (blocks.length < count) { addBlock(); }
+while (!fits(count)) { removeLastMap(); }
+return blocks; }
 
     long diskBytes() {
         return diskBytes;
@@ -99,20 +99,23 @@ final class BlockMaps implements AutoCloseable {
 
     /** Filling the block takes its page faults at once. */
     private void addBlock() {
-        int block = addresses.length;
+        int block = blocks.length;
         long slotsLeft = slots - (long) block * BLOCK_PAGES;
         int blockBytes = (int) Math.min(slotsLeft, BLOCK_PAGES) * PAGE_BYTES;
         if (parts.isEmpty() || parts.getLast().endBlock() == block) {
             int step = Math.min(block / GROWTH_DIVISOR, GREATEST_MAP_BLOCKS);
             addMap((int) Math.max(1, Math.min(step, slotsLeft / BLOCK_PAGES)), blockBytes);
         }
-        try (ExternalMapQueryContext<Integer, byte[], ?> entry =
-                parts.getLast().map().queryContext(block)) {
+        Part part = parts.getLast();
+try (ExternalMapQueryContext<Integer, byte[], ?> entry = part.map().queryContext(block)) {
             entry.updateLock().lock();
             entry.insert(entry.absentEntry(), entry.wrapValueAsData(Zeros.of(blockBytes)));
             Data<byte[]> value = entry.entry().value();
-            addresses = Arrays.copyOf(addresses, block + 1);
-            addresses[block] = value.bytes().addressForRead(value.offset());
+            long address = value.bytes().addressForRead(value.offset());
+// A map with no extra tiers is one mapping of its whole file.
+long position = address - ((VanillaChronicleHash<?, ?, ?, ?>) part.map()).bsAddress();
+blocks = Arrays.copyOf(blocks, block + 1);
+blocks[block] = new Block(address, part.file(), position);
         }
     }
 
@@ -133,36 +136,27 @@ final class BlockMaps implements AutoCloseable {
         }
     }
 
-    private Part create(File file, int entries, int blockBytes) throws IOException {
-        ChronicleMap<Integer, byte[]> map = builder(entries, blockBytes).createPersistedTo(file);
-        try {
-            if (!chronicleReserves()) {
-                rewrite(file);
-            }
-        } catch (IOException e) {
-            map.close();
-            throw e;
-        }
-        return new Part(map, addresses.length, addresses.length + entries, file.length());
-    }
+private Part create(File name, int entries, int blockBytes) throws IOException {
+ChronicleMap<Integer, byte[]> map = builder(entries, blockBytes).createPersistedTo(name);
+PageFile file = null;
+try {
+    file = new PageFile(name, buffer);
+    if (!chronicleReserves()) { file.reserve(); }
+    return new Part(map, file, blocks.length, blocks.length + entries, name.length());
+} catch (IOException e) {
+    close(map, file);
+    throw e;
+} }
 
-    /** Writes a file over itself, which fills its holes or fails. */
-    private static void rewrite(File name) throws IOException {
-        byte[] buffer = new byte[MOST_HEADER_BYTES];
-        try (RandomAccessFile file = new RandomAccessFile(name, "rw")) {
-            for (int count = file.read(buffer); count > 0; count = file.read(buffer)) {
-                file.seek(file.getFilePointer() - count);
-                file.write(buffer, 0, count);
-            }
-        }
-    }
 
-    private void removeLastMap() {
-        Part last = parts.removeLast();
-        addresses = Arrays.copyOf(addresses, last.firstBlock());
-        diskBytes -= last.fileBytes();
-        last.map().close();
-    }
+
+private void removeLastMap() { Part last = parts.removeLast();
+blocks = Arrays.copyOf(blocks, last.firstBlock());
+diskBytes -= last.fileBytes();
+close(last.map(), last.file()); }
+
+private void close(ChronicleMap<Integer, byte[]> map, @Nullable PageFile file) {
+try (file) { map.close(); } catch (IOException e) { throw directory.failure("close a file", e); } }
 
     private static ChronicleMapBuilder<Integer, byte[]> builder(int entries, int blockBytes) {
         return ChronicleMapBuilder.of(Integer.class, byte[].class)

@@ -44,7 +44,7 @@ final class ChronicleStoreFactory implements ChronicleSpill, PageStoreFactory {
         }
         ScratchDirectory scratch = ScratchDirectory.ofSpill(directory);
         scratch.checkUsable();
-        ChronicleVolume volume = new ChronicleVolume(scratch, slots);
+        ChronicleVolume volume = new ChronicleVolume(scratch, slots, buffers.piecePages());
         if (!onDemand) {
             volume.resize(1);
         }

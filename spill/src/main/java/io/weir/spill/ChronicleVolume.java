@@ -1,5 +1,7 @@
 package io.weir.spill;
 
+import java.io.IOException;
+import io.weir.spill.BlockMaps.Block;
 import static io.weir.internal.store.PageStore.PAGE_BYTES;
 import static io.weir.internal.store.PageStore.PAGE_WORDS;
 import static io.weir.spill.BlockMaps.BLOCK_PAGES;
@@ -14,8 +16,9 @@ import net.openhft.chronicle.core.UnsafeMemory;
 
 /**
  * Slots in the values of Chronicle Maps. An entry holds a block of slots and never moves, so it is looked up once, when it is
- * added. After that a page is one copy to or from the value, as through one of Chronicle's own flyweights: a {@code put} or
- * {@code get} for each page would spend more on hashing and locking than on the copy.
+ * added: a {@code put} or {@code get} for each page would spend more on hashing and locking than on the copy. A page is read
+ * from the mapping, and written through the map's file. Writeback takes the right to write away from each page that was
+ * changed in a mapping, which interrupts every core of the process, the shards' included.
  */
 final class ChronicleVolume implements Volume {
     private final ScratchDirectory directory;
@@ -23,12 +26,12 @@ final class ChronicleVolume implements Volume {
     private final long limit;
 
     /** By block. A reader never looks beyond the size that the volume is being cut to. */
-    private volatile long[] addresses = {};
+    private volatile Block[] blocks = {};
 
-    ChronicleVolume(ScratchDirectory directory, long limit) {
+    ChronicleVolume(ScratchDirectory directory, long limit, int bufferPages) {
         this.directory = directory;
         this.limit = limit;
-        maps = new BlockMaps(directory, limit);
+        maps = new BlockMaps(directory, limit, bufferPages);
     }
 
     @Override
@@ -38,20 +41,15 @@ final class ChronicleVolume implements Volume {
 
     /** One block always stays, so that a state that hovers at the cap does not make a map each time. */
     @Override
-    public void resize(long slots) {
-        int blocks = (int) Math.max(1, (slots + BLOCK_PAGES - 1) / BLOCK_PAGES);
-        if (!maps.fits(blocks)) {
-            addresses = Uninterrupted.call(() -> maps.resize(blocks));
-        }
-    }
+public void resize(long slots) { int count = (int) Math.max(1, (slots + BLOCK_PAGES - 1) / BLOCK_PAGES);
+if (!maps.fits(count)) { blocks = Uninterrupted.call(() -> maps.resize(count)); } }
 
     @Override
-    public void write(long firstSlot, long mask, long[] words, int offset) {
-        for (long rest = mask; rest != 0; rest &= rest - 1, offset += PAGE_WORDS) {
-            long address = address(firstSlot + Long.numberOfTrailingZeros(rest));
-            UnsafeMemory.UNSAFE.copyMemory(words, Heap.offsetOfPage(words, offset), null, address, PAGE_BYTES);
-        }
-    }
+public void write(long firstSlot, long mask, long[] words, int offset) {
+// The slots of one write lie in one block.
+Block block = blockOf(firstSlot + Long.SIZE - 1 - Long.numberOfLeadingZeros(mask));
+try { block.file().write(block.position() + offsetInBlock(firstSlot), mask, words, offset); }
+catch (IOException e) { throw directory.failure("write a page", e); } }
 
     @Override
     public void readRun(long firstSlot, int slots, long[] words, int offset) {
@@ -62,7 +60,7 @@ final class ChronicleVolume implements Volume {
 
     @Override
     public void read(long slot, long[] words, int offset) {
-        long address = address(slot);
+        long address = blockOf(slot).address() + offsetInBlock(slot);
         UnsafeMemory.UNSAFE.copyMemory(null, address, words, Heap.offsetOfPage(words, offset), PAGE_BYTES);
     }
 
@@ -79,7 +77,7 @@ final class ChronicleVolume implements Volume {
     @Override
     public void close() {
         // From here on an address would point into unmapped memory.
-        addresses = new long[0];
+        blocks = new Block[0];
         boolean interrupted = Thread.interrupted();
         try (directory) {
             maps.close();
@@ -90,9 +88,9 @@ final class ChronicleVolume implements Volume {
         }
     }
 
-    private long address(long slot) {
-        return addresses[(int) (Objects.checkIndex(slot, limit) / BLOCK_PAGES)] + slot % BLOCK_PAGES * PAGE_BYTES;
-    }
+private Block blockOf(long slot) { return blocks[(int) (Objects.checkIndex(slot, limit) / BLOCK_PAGES)]; }
+
+private static long offsetInBlock(long slot) { return slot % BLOCK_PAGES * PAGE_BYTES; }
 
     /** Apart, so that a store that never spills never initializes Chronicle. */
     private static final class Heap {

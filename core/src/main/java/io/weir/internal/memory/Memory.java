@@ -44,8 +44,7 @@ public final class Memory implements AutoCloseable {
     private final List<Long> rootPages = new ArrayList<>(List.of(0L));
 
     // The words while every low page is at home, and otherwise empty. Testing an address against the length is the
-    // bounds
-    // check that the access needs anyway, so state that fits in memory pays nothing for translation.
+    // check that any access needs, so state that fits in memory pays nothing for translation.
     private long[] readable;
     private long[] writable;
 

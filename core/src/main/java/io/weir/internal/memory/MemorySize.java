@@ -62,7 +62,7 @@ public record MemorySize(int frames, int storeSlots, StoreBuffers spillBuffers, 
     }
 
     /** The pages that may be in memory and in the store at once. One more is, while two change places. */
-    int mostCleanPages() {
+    int mostCopies() {
         return overlapPages() - 1;
     }
 

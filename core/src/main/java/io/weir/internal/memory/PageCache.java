@@ -29,11 +29,17 @@ final class PageCache {
 
     private static final int MOST_PASSES = 64;
 
+private static final byte NO_COPY = 0;
+private static final byte CLEAN = 1;
+
+/** An outdated copy stays, so that the store can write the page in its place. */
+private static final byte STALE = 2;
+
     private final long[] words;
     private final int frames;
     private final @Nullable PageStore store;
     private final Tally tally;
-    private final int mostClean;
+    private final int mostCopies;
 
     private final PageSet freeLowPages;
     private final PageSet emptyFrames;
@@ -41,17 +47,16 @@ final class PageCache {
     /** The frames that are empty and are the homes of free pages. */
     private final PageSet vacant;
 
-    // These are empty without a store, when every page is at home. Page numbers are dense, so their low bits spread
-    // well.
+    // These are empty without a store. Page numbers are dense, so their low bits spread well.
     private final int[] pageIn;
     private final int[] firstInBucket;
     private final int[] nextInBucket;
     private final long[] lastUse;
 
-    /** By frame, whether the store has the same content. */
-    private final boolean[] clean;
+    /** By frame, what the store has of its page. */
+    private final byte[] copy;
 
-    private int cleanFrames;
+    private int copies;
     private int pagesAtHome;
     private long uses;
     private int hand;
@@ -61,7 +66,7 @@ final class PageCache {
         this.store = store;
         this.tally = tally;
         frames = size.frames();
-        mostClean = size.mostCleanPages();
+        mostCopies = size.mostCopies();
         freeLowPages = new PageSet(frames);
         emptyFrames = new PageSet(frames);
         vacant = new PageSet(frames);
@@ -70,7 +75,7 @@ final class PageCache {
         firstInBucket = new int[Integer.highestOneBit(tracked) * 2];
         nextInBucket = new int[tracked];
         lastUse = new long[tracked];
-        clean = new boolean[tracked];
+        copy = new byte[tracked];
         Arrays.fill(pageIn, NONE);
         Arrays.fill(firstInBucket, NONE);
     }
@@ -83,9 +88,7 @@ final class PageCache {
         return pagesAtHome == frames - freeLowPages.size();
     }
 
-    boolean hasCleanPages() {
-        return cleanFrames > 0;
-    }
+    boolean hasCopies() { return copies > 0; }
 
     boolean isFree(int lowPage) {
         return freeLowPages.contains(lowPage);
@@ -132,22 +135,26 @@ final class PageCache {
         disk().read(page, words, frame << PAGE_SHIFT);
         tally.add(Count.PAGES_READ, 1);
         enter(frame, page);
-        clean[frame] = true;
+        copy[frame] = CLEAN;
         // Under a limit, the store has room for only so many pages that are in memory too.
-        if (++cleanFrames > mostClean) {
-            soil(frame);
-        }
+        if (++copies > mostCopies) { dropCopy(frame); }
         return frame;
     }
 
-    /** Drops the store's copy of a frame that is about to change. */
-    void soil(int frame) {
-        if (cleanFrames > 0 && clean[frame]) {
-            clean[frame] = false;
-            cleanFrames--;
-            disk().discard(pageIn[frame]);
-        }
+/** Notes that a frame is about to change. */
+void soil(int frame) {
+    if (copies > 0 && copy[frame] == CLEAN) {
+        copy[frame] = STALE;
     }
+}
+
+void dropCopy(int frame) {
+    if (copies > 0 && copy[frame] != NO_COPY) {
+        copy[frame] = NO_COPY;
+        copies--;
+        disk().discard(pageIn[frame]);
+    }
+}
 
     /** Frees a page, wherever it is. */
     void discard(int page) {
@@ -161,8 +168,7 @@ final class PageCache {
         if (frame == NONE) {
             disk().discard(page);
         } else {
-            soil(frame);
-            leave(frame, page);
+            dropCopy(frame); leave(frame, page);
         }
     }
 
@@ -198,7 +204,7 @@ final class PageCache {
                 move(frame, home);
             }
         }
-        soil(home);
+        dropCopy(home);
         return moves;
     }
 
@@ -215,7 +221,7 @@ final class PageCache {
 
     private void move(int from, int to) {
         int page = pageIn[from];
-        soil(from);
+        dropCopy(from);
         leave(from, page);
         System.arraycopy(words, from << PAGE_SHIFT, words, to << PAGE_SHIFT, PAGE_WORDS);
         enter(to, page);
@@ -234,13 +240,9 @@ final class PageCache {
 
     private int evict() {
         int victim = nextVictim();
-        if (clean[victim]) {
-            clean[victim] = false;
-            cleanFrames--;
-        } else {
-            disk().write(pageIn[victim], words, victim << PAGE_SHIFT);
-            tally.add(Count.PAGES_WRITTEN, 1);
-        }
+        if (copy[victim] != CLEAN) { disk().write(pageIn[victim], words, victim << PAGE_SHIFT); tally.add(Count.PAGES_WRITTEN, 1); }
+copies -= copy[victim] == NO_COPY ? 0 : 1;
+copy[victim] = NO_COPY;
         leave(victim, pageIn[victim]);
         return victim;
     }

@@ -27,14 +27,14 @@ final class SpillReloader {
             boolean moved;
             if (highPages.dropList()) {
                 moved = true;
-            } else if (!cache.areLowPagesAtHome() || cache.hasCleanPages()) {
+            } else if (!cache.areLowPagesAtHome() || cache.hasCopies()) {
                 nextLow = nextLow + 1 == frames ? 0 : nextLow + 1;
                 moved = cache.bringHome(nextLow);
             } else if (cache.residentPages() < usedPages) {
                 nextHigh = nextHigh < frames || nextHigh + 1 >= highPages.end() ? frames : nextHigh + 1;
                 moved = cache.find(nextHigh) == PageSet.NONE && cache.exists(nextHigh);
                 if (moved) {
-                    cache.soil(cache.load(nextHigh));
+                    cache.dropCopy(cache.load(nextHigh));
                 }
             } else {
                 return true;

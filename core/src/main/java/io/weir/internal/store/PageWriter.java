@@ -20,8 +20,8 @@ final class PageWriter {
     // The piece in flight: the order that it ends before, if there is one, and where its pages are and go.
     private long pieceEnd = WriteQueue.NONE;
     private int pieceOffset;
-    private int pieceExtent;
-    private long pieceSlots;
+    private int pieceSize;
+    private final int[] pieceSlots;
 
     PageWriter(Volume volume, SlotMap map, WriteQueue queue, ReadAhead readAhead, Object reading, int piecePages) {
         this.volume = volume;
@@ -31,44 +31,31 @@ final class PageWriter {
         this.reading = reading;
         this.piecePages = piecePages;
         moving = new long[piecePages * PAGE_WORDS];
+ pieceSlots = new int[piecePages];
     }
 
     /**
-     * Finds slots for as many orders as one write to the volume takes. A page has its slot before its content is there,
+     * Finds slots for the next pages that lie side by side in the queue. A page has its slot before its content is there,
      * and the reader finds it in the queue until then.
      */
     void beginPiece() {
         long order = queue.head();
-        long tail = queue.tail();
-        for (; order < tail && !queue.isWrite(order); order++) {
-            map.release(queue.page(order));
-        }
-        pieceEnd = order;
-        pieceSlots = 0;
-        if (order == tail) {
-            return;
-        }
-        map.release(queue.page(order));
-        map.growFor(piecePages);
-        resizeVolume();
-        int extent = map.nextExtent();
-        long free = map.freeIn(extent);
-        int offset = queue.offsetOf(order);
-        int most = Math.min(piecePages, (queue.words.length - offset) / PAGE_WORDS);
-        long taken = 0;
-        for (; order < tail && taken != free && Long.bitCount(taken) < most; order++) {
-            if (queue.isWrite(order)) {
-                long bit = Long.lowestOneBit(free ^ taken);
-                map.assign(queue.page(order), extent * EXTENT_SLOTS + Long.numberOfTrailingZeros(bit));
-                taken |= bit;
-            } else {
+        int most = piecePages;
+        pieceSize = 0;
+        for (long tail = queue.tail(); order < tail && pieceSize < most; order++) {
+            if (!queue.isWrite(order)) {
                 map.release(queue.page(order));
+                continue;
             }
+            if (pieceSize == 0) {
+                pieceOffset = queue.offsetOf(order);
+                most = Math.min(most, (queue.words.length - pieceOffset) / PAGE_WORDS);
+                map.growFor(piecePages);
+                resizeVolume();
+            }
+            pieceSlots[pieceSize++] = map.place(queue.page(order));
         }
         pieceEnd = order;
-        pieceOffset = offset;
-        pieceExtent = extent;
-        pieceSlots = taken;
     }
 
     /** Writes the piece that was begun, and returns whether there was one. */
@@ -76,12 +63,24 @@ final class PageWriter {
         if (pieceEnd == WriteQueue.NONE) {
             return false;
         }
-        if (pieceSlots != 0) {
-            write(pieceExtent, pieceSlots, queue.words, pieceOffset);
+        for (int done = 0; done < pieceSize; ) {
+            done += writeRisingSlots(done);
         }
-        queue.done(pieceEnd, Long.bitCount(pieceSlots));
+        queue.done(pieceEnd, pieceSize);
         pieceEnd = WriteQueue.NONE;
         return true;
+    }
+
+    /** Writes pages of the piece for as long as their slots rise within one extent, and returns how many. */
+    private int writeRisingSlots(int first) {
+        int extent = pieceSlots[first] / EXTENT_SLOTS;
+        long slots = 0;
+        int at = first;
+        do {
+            slots |= 1L << pieceSlots[at++] % EXTENT_SLOTS;
+        } while (at < pieceSize && pieceSlots[at] > pieceSlots[at - 1] && pieceSlots[at] / EXTENT_SLOTS == extent);
+        write(extent, slots, queue.words, pieceOffset + first * PAGE_WORDS);
+        return at - first;
     }
 
     /** Gives up the last extent if the volume is too large, and returns whether it was. */

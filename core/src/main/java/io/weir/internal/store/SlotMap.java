@@ -1,9 +1,11 @@
 package io.weir.internal.store;
 
 /**
- * Which page is in which slot of a volume. Slots are handed out by a sweep round the volume, an <em>extent</em> at a time,
- * so writes are sequential whichever pages they are. The volume is kept about an eighth larger than its contents, which
- * leaves the sweep enough to find. Both directions of the map are on disk, since they grow with the state.
+ * Which page is in which slot of a volume. A new page gets its slot from a sweep round the volume, an <em>extent</em> at a
+ * time, so such writes are sequential. The volume is kept about an eighth larger than its contents, which leaves the sweep
+ * enough to find. A page that is written again keeps its slot unless it finds a lower one, so the pages that keep changing
+ * gather at the start, and leave the kernel few of its own to write back. Both directions of the map are on disk, since they
+ * grow with the state.
  *
  * <p>Only {@link #slotOf} is for the shard; the rest is for whoever does the store's work.
  */
@@ -29,6 +31,9 @@ final class SlotMap implements AutoCloseable {
     private int end;
 
     private int sweep;
+
+/** The extent in which a page that is written again looks for a lower slot. */
+private int probe;
 
     SlotMap(Volume volume, int limit) {
         this.limit = limit;
@@ -119,6 +124,17 @@ final class SlotMap implements AutoCloseable {
         return extents.get(recordOf(slot) + 2 + slot % EXTENT_SLOTS);
     }
 
+/** Returns the slot that a page is to be written to, which is now its own. */
+int place(int page) {
+    int slot = slotOf(page);
+    int extent = slot == NONE ? nextExtent() : probeBelow(slot / EXTENT_SLOTS);
+    if (extent != NONE) {
+        slot = extent * EXTENT_SLOTS + Long.numberOfTrailingZeros(freeIn(extent));
+        assign(page, slot);
+    }
+    return slot;
+}
+
     /** Gives a page a free slot, in place of any that it had. */
     void assign(int page, int slot) {
         vacate(slotOf(page));
@@ -142,6 +158,15 @@ final class SlotMap implements AutoCloseable {
             extents.close();
         }
     }
+
+/** Looks at one extent, and returns it if it has a free slot and lies below another. */
+private int probeBelow(int extent) {
+    if (probe < extent && freeIn(probe) != 0) {
+        return probe;
+    }
+    probe = (probe + 1) * EXTENT_SLOTS < end ? probe + 1 : 0;
+    return NONE;
+}
 
     private void vacate(int slot) {
         if (slot != NONE) {

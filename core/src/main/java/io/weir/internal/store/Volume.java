@@ -11,7 +11,7 @@ public interface Volume extends AutoCloseable {
     /** Makes sure of this many slots, and gives back the space of any others as far as it can. */
     void resize(long slots);
 
-    /** Writes pages that lie side by side to the slots that a mask picks, where its lowest bit is the first slot. */
+    /** Writes pages that lie side by side to the slots that a mask picks among 64. The first of those is a multiple of 64. */
     void write(long firstSlot, long mask, long[] words, int offset);
 
     /** Reads several slots for the thread that changes the volume. Those that were never written have any content. */
