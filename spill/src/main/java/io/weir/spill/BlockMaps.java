@@ -1,25 +1,24 @@
 package io.weir.spill;
 
-import org.jspecify.annotations.Nullable;
-import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
-import io.weir.internal.store.PageFile;
 import static io.weir.internal.store.PageStore.PAGE_BYTES;
 
+import io.weir.internal.store.PageFile;
 import io.weir.internal.store.ScratchDirectory;
 import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import net.openhft.chronicle.core.OS;
 import net.openhft.chronicle.hash.Data;
+import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
 import net.openhft.chronicle.map.ChronicleMap;
 import net.openhft.chronicle.map.ChronicleMapBuilder;
 import net.openhft.chronicle.map.ExternalMapQueryContext;
 import net.openhft.posix.PosixAPI;
 import net.openhft.posix.internal.noop.NoOpPosixAPI;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One shard's Chronicle Maps, from block number to a block of pages. A map's size is fixed, so more room is one more map, and
@@ -39,22 +38,23 @@ final class BlockMaps implements AutoCloseable {
 
     private static boolean loaded;
 
-/** A block's value: its address in the mapping, and its position in the map's file. */
-record Block(long address, PageFile file, long position) {}
+    /** A block's value: its address in the mapping, and its position in the map's file. */
+    record Block(long address, PageFile file, long position) {}
 
-private record Part(ChronicleMap<Integer, byte[]> map, PageFile file, int firstBlock, int endBlock, long fileBytes) {}
+    private record Part(
+            ChronicleMap<Integer, byte[]> map, PageFile file, int firstBlock, int endBlock, long fileBytes) {}
 
     private final ScratchDirectory directory;
     private final long slots;
     private final Deque<Part> parts = new ArrayDeque<>();
     private final byte[] buffer;
-private Block[] blocks = {};
+    private Block[] blocks = {};
     private long diskBytes;
 
     BlockMaps(ScratchDirectory directory, long slots, int bufferPages) {
         this.directory = directory;
         this.slots = slots;
-buffer = new byte[bufferPages * PAGE_BYTES];
+        buffer = new byte[bufferPages * PAGE_BYTES];
     }
 
     /** Does the slow first loading of Chronicle with no file, because a file keeps its name until its map is open. */
@@ -78,13 +78,21 @@ buffer = new byte[bufferPages * PAGE_BYTES];
     }
 
     /** Whether it has this many blocks, and no map to spare. */
-boolean fits(int count) { return count <= blocks.length && count > parts.getLast().firstBlock(); }
+    boolean fits(int count) {
+        return count <= blocks.length && count > parts.getLast().firstBlock();
+    }
 
-/** Makes it {@linkplain #fits fit}, and returns the blocks. */
-Block[] resize(int count) { loadChronicle();
-while (blocks.length < count) { addBlock(); }
-while (!fits(count)) { removeLastMap(); }
-return blocks; }
+    /** Makes it {@linkplain #fits fit}, and returns the blocks. */
+    Block[] resize(int count) {
+        loadChronicle();
+        while (blocks.length < count) {
+            addBlock();
+        }
+        while (!fits(count)) {
+            removeLastMap();
+        }
+        return blocks;
+    }
 
     long diskBytes() {
         return diskBytes;
@@ -107,15 +115,15 @@ return blocks; }
             addMap((int) Math.max(1, Math.min(step, slotsLeft / BLOCK_PAGES)), blockBytes);
         }
         Part part = parts.getLast();
-try (ExternalMapQueryContext<Integer, byte[], ?> entry = part.map().queryContext(block)) {
+        try (ExternalMapQueryContext<Integer, byte[], ?> entry = part.map().queryContext(block)) {
             entry.updateLock().lock();
             entry.insert(entry.absentEntry(), entry.wrapValueAsData(Zeros.of(blockBytes)));
             Data<byte[]> value = entry.entry().value();
             long address = value.bytes().addressForRead(value.offset());
-// A map with no extra tiers is one mapping of its whole file.
-long position = address - ((VanillaChronicleHash<?, ?, ?, ?>) part.map()).bsAddress();
-blocks = Arrays.copyOf(blocks, block + 1);
-blocks[block] = new Block(address, part.file(), position);
+            // A map with no extra tiers is one mapping of its whole file.
+            long position = address - ((VanillaChronicleHash<?, ?, ?, ?>) part.map()).bsAddress();
+            blocks = Arrays.copyOf(blocks, block + 1);
+            blocks[block] = new Block(address, part.file(), position);
         }
     }
 
@@ -136,27 +144,35 @@ blocks[block] = new Block(address, part.file(), position);
         }
     }
 
-private Part create(File name, int entries, int blockBytes) throws IOException {
-ChronicleMap<Integer, byte[]> map = builder(entries, blockBytes).createPersistedTo(name);
-PageFile file = null;
-try {
-    file = new PageFile(name, buffer);
-    if (!chronicleReserves()) { file.reserve(); }
-    return new Part(map, file, blocks.length, blocks.length + entries, name.length());
-} catch (IOException e) {
-    close(map, file);
-    throw e;
-} }
+    private Part create(File name, int entries, int blockBytes) throws IOException {
+        ChronicleMap<Integer, byte[]> map = builder(entries, blockBytes).createPersistedTo(name);
+        PageFile file = null;
+        try {
+            file = new PageFile(name, buffer);
+            if (!chronicleReserves()) {
+                file.reserve();
+            }
+            return new Part(map, file, blocks.length, blocks.length + entries, name.length());
+        } catch (IOException e) {
+            close(map, file);
+            throw e;
+        }
+    }
 
+    private void removeLastMap() {
+        Part last = parts.removeLast();
+        blocks = Arrays.copyOf(blocks, last.firstBlock());
+        diskBytes -= last.fileBytes();
+        close(last.map(), last.file());
+    }
 
-
-private void removeLastMap() { Part last = parts.removeLast();
-blocks = Arrays.copyOf(blocks, last.firstBlock());
-diskBytes -= last.fileBytes();
-close(last.map(), last.file()); }
-
-private void close(ChronicleMap<Integer, byte[]> map, @Nullable PageFile file) {
-try (file) { map.close(); } catch (IOException e) { throw directory.failure("close a file", e); } }
+    private void close(ChronicleMap<Integer, byte[]> map, @Nullable PageFile file) {
+        try (file) {
+            map.close();
+        } catch (IOException e) {
+            throw directory.failure("close a file", e);
+        }
+    }
 
     private static ChronicleMapBuilder<Integer, byte[]> builder(int entries, int blockBytes) {
         return ChronicleMapBuilder.of(Integer.class, byte[].class)

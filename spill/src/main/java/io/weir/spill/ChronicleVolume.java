@@ -1,7 +1,5 @@
 package io.weir.spill;
 
-import java.io.IOException;
-import io.weir.spill.BlockMaps.Block;
 import static io.weir.internal.store.PageStore.PAGE_BYTES;
 import static io.weir.internal.store.PageStore.PAGE_WORDS;
 import static io.weir.spill.BlockMaps.BLOCK_PAGES;
@@ -11,6 +9,8 @@ import io.weir.internal.store.MappedTable;
 import io.weir.internal.store.ScratchDirectory;
 import io.weir.internal.store.Uninterrupted;
 import io.weir.internal.store.Volume;
+import io.weir.spill.BlockMaps.Block;
+import java.io.IOException;
 import java.util.Objects;
 import net.openhft.chronicle.core.UnsafeMemory;
 
@@ -41,15 +41,23 @@ final class ChronicleVolume implements Volume {
 
     /** One block always stays, so that a state that hovers at the cap does not make a map each time. */
     @Override
-public void resize(long slots) { int count = (int) Math.max(1, (slots + BLOCK_PAGES - 1) / BLOCK_PAGES);
-if (!maps.fits(count)) { blocks = Uninterrupted.call(() -> maps.resize(count)); } }
+    public void resize(long slots) {
+        int count = (int) Math.max(1, (slots + BLOCK_PAGES - 1) / BLOCK_PAGES);
+        if (!maps.fits(count)) {
+            blocks = Uninterrupted.call(() -> maps.resize(count));
+        }
+    }
 
     @Override
-public void write(long firstSlot, long mask, long[] words, int offset) {
-// The slots of one write lie in one block.
-Block block = blockOf(firstSlot + Long.SIZE - 1 - Long.numberOfLeadingZeros(mask));
-try { block.file().write(block.position() + offsetInBlock(firstSlot), mask, words, offset); }
-catch (IOException e) { throw directory.failure("write a page", e); } }
+    public void write(long firstSlot, long mask, long[] words, int offset) {
+        // The slots of one write lie in one block.
+        Block block = blockOf(firstSlot + Long.SIZE - 1 - Long.numberOfLeadingZeros(mask));
+        try {
+            block.file().write(block.position() + offsetInBlock(firstSlot), mask, words, offset);
+        } catch (IOException e) {
+            throw directory.failure("write a page", e);
+        }
+    }
 
     @Override
     public void readRun(long firstSlot, int slots, long[] words, int offset) {
@@ -88,9 +96,13 @@ catch (IOException e) { throw directory.failure("write a page", e); } }
         }
     }
 
-private Block blockOf(long slot) { return blocks[(int) (Objects.checkIndex(slot, limit) / BLOCK_PAGES)]; }
+    private Block blockOf(long slot) {
+        return blocks[(int) (Objects.checkIndex(slot, limit) / BLOCK_PAGES)];
+    }
 
-private static long offsetInBlock(long slot) { return slot % BLOCK_PAGES * PAGE_BYTES; }
+    private static long offsetInBlock(long slot) {
+        return slot % BLOCK_PAGES * PAGE_BYTES;
+    }
 
     /** Apart, so that a store that never spills never initializes Chronicle. */
     private static final class Heap {

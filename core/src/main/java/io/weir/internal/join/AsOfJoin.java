@@ -102,19 +102,13 @@ final class AsOfJoin extends JoinOperator {
         }
     }
 
-    /** A right correction arrives before its old version leaves, so that no runner-up shows in between. */
     @Override
     protected void replace(long key, int input, Message message, Bytes content) {
         if (input == 0) {
             super.replace(key, input, message, content);
-            return;
+        } else {
+            replaceNewFirst(key, input, rightLog, message, content);
         }
-        Cursor cursor = rightLog.cursor();
-        long oldTime = cursor.major();
-        arrived(key, input, rightLog.add(key, message.time(), message.id(), content));
-        cursor.seek(rightEvents.root(key), oldTime, message.id());
-        leaving(key, input, cursor.entry());
-        rightLog.removeReplaced();
     }
 
     @Override

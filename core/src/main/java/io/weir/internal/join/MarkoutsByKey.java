@@ -5,7 +5,6 @@ import io.weir.Emit;
 import io.weir.Join;
 import io.weir.JoinRow;
 import io.weir.Message;
-import io.weir.internal.memory.Cursor;
 import io.weir.internal.operator.EventLog;
 import io.weir.internal.operator.KeyedLog;
 import io.weir.internal.operator.Output;
@@ -92,19 +91,13 @@ final class MarkoutsByKey extends MarkoutJoin {
         }
     }
 
-    /** A right correction arrives before its old version leaves, so that no runner-up shows in between. */
     @Override
     protected void replace(long key, int input, Message message, Bytes content) {
         if (input == 0) {
             super.replace(key, input, message, content);
-            return;
+        } else {
+            replaceNewFirst(key, input, right, message, content);
         }
-        Cursor cursor = right.cursor();
-        long oldTime = cursor.major();
-        arrived(key, input, right.add(key, message.time(), message.id(), content));
-        cursor.seek(right.events().root(key), oldTime, message.id());
-        leaving(key, input, cursor.entry());
-        right.removeReplaced();
     }
 
     @Override

@@ -68,7 +68,7 @@ public final class Cells {
 
     /** How many whole pages this many bytes may take, beside those for the last few pieces. */
     public static int extraPagesFor(int length) {
-        return length < LEAST_BYTES_PER_PAGE ? 0 : length / LEAST_BYTES_PER_PAGE;
+        return length / LEAST_BYTES_PER_PAGE;
     }
 
     /** Eight bytes from an offset, with zeros for those past the end. */

@@ -144,9 +144,11 @@ public final class Cursor {
         }
         long last = RunNode.entry(node, RunNode.count(node) - 1, stride);
         long other = Math.max(RunNode.first(node), last - stride);
+        // Both are read at once, or the second cache miss would wait for the first.
         long differs = memory.get(last) ^ major;
-        long entry = last + ((other - last) & (differs | -differs) >> 63);
-        return memory.get(entry) == major ? entry : 0;
+        long otherDiffers = memory.get(other) ^ major;
+        long notLast = (differs | -differs) >> 63;
+        return (notLast & otherDiffers) == 0 ? last + ((other - last) & notLast) : 0;
     }
 
     public boolean next() {

@@ -29,11 +29,11 @@ final class PageCache {
 
     private static final int MOST_PASSES = 64;
 
-private static final byte NO_COPY = 0;
-private static final byte CLEAN = 1;
+    private static final byte NO_COPY = 0;
+    private static final byte CLEAN = 1;
 
-/** An outdated copy stays, so that the store can write the page in its place. */
-private static final byte STALE = 2;
+    /** An outdated copy stays, so that the store can write the page in its place. */
+    private static final byte STALE = 2;
 
     private final long[] words;
     private final int frames;
@@ -88,7 +88,9 @@ private static final byte STALE = 2;
         return pagesAtHome == frames - freeLowPages.size();
     }
 
-    boolean hasCopies() { return copies > 0; }
+    boolean hasCopies() {
+        return copies > 0;
+    }
 
     boolean isFree(int lowPage) {
         return freeLowPages.contains(lowPage);
@@ -137,24 +139,26 @@ private static final byte STALE = 2;
         enter(frame, page);
         copy[frame] = CLEAN;
         // Under a limit, the store has room for only so many pages that are in memory too.
-        if (++copies > mostCopies) { dropCopy(frame); }
+        if (++copies > mostCopies) {
+            dropCopy(frame);
+        }
         return frame;
     }
 
-/** Notes that a frame is about to change. */
-void soil(int frame) {
-    if (copies > 0 && copy[frame] == CLEAN) {
-        copy[frame] = STALE;
+    /** Notes that a frame is about to change. */
+    void soil(int frame) {
+        if (copies > 0 && copy[frame] == CLEAN) {
+            copy[frame] = STALE;
+        }
     }
-}
 
-void dropCopy(int frame) {
-    if (copies > 0 && copy[frame] != NO_COPY) {
-        copy[frame] = NO_COPY;
-        copies--;
-        disk().discard(pageIn[frame]);
+    void dropCopy(int frame) {
+        if (copies > 0 && copy[frame] != NO_COPY) {
+            copy[frame] = NO_COPY;
+            copies--;
+            disk().discard(pageIn[frame]);
+        }
     }
-}
 
     /** Frees a page, wherever it is. */
     void discard(int page) {
@@ -168,7 +172,8 @@ void dropCopy(int frame) {
         if (frame == NONE) {
             disk().discard(page);
         } else {
-            dropCopy(frame); leave(frame, page);
+            dropCopy(frame);
+            leave(frame, page);
         }
     }
 
@@ -240,9 +245,12 @@ void dropCopy(int frame) {
 
     private int evict() {
         int victim = nextVictim();
-        if (copy[victim] != CLEAN) { disk().write(pageIn[victim], words, victim << PAGE_SHIFT); tally.add(Count.PAGES_WRITTEN, 1); }
-copies -= copy[victim] == NO_COPY ? 0 : 1;
-copy[victim] = NO_COPY;
+        if (copy[victim] != CLEAN) {
+            disk().write(pageIn[victim], words, victim << PAGE_SHIFT);
+            tally.add(Count.PAGES_WRITTEN, 1);
+        }
+        copies -= copy[victim] == NO_COPY ? 0 : 1;
+        copy[victim] = NO_COPY;
         leave(victim, pageIn[victim]);
         return victim;
     }

@@ -6,6 +6,7 @@ import io.weir.Message;
 import io.weir.Reason;
 import io.weir.internal.memory.Audit;
 import io.weir.internal.memory.Budget;
+import io.weir.internal.memory.Cursor;
 import io.weir.internal.memory.Memory;
 import io.weir.internal.state.Agenda;
 import io.weir.internal.state.Workspace;
@@ -77,6 +78,16 @@ public abstract class LoggedOperator implements Operator {
         log.removeReplaced();
         arrived(key, input, log.add(key, message.time(), message.id(), content));
         left(key, input, oldTime);
+    }
+
+    /** As {@link #replace}, but the correction arrives before the old version leaves, so that no runner-up shows in between. */
+    protected final void replaceNewFirst(long key, int input, KeyedLog log, Message message, Bytes content) {
+        Cursor cursor = log.cursor();
+        long oldTime = cursor.major();
+        arrived(key, input, log.add(key, message.time(), message.id(), content));
+        cursor.seek(log.events().root(key), oldTime, message.id());
+        leaving(key, input, cursor.entry());
+        log.removeReplaced();
     }
 
     @Override

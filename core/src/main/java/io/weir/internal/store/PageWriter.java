@@ -31,7 +31,7 @@ final class PageWriter {
         this.reading = reading;
         this.piecePages = piecePages;
         moving = new long[piecePages * PAGE_WORDS];
- pieceSlots = new int[piecePages];
+        pieceSlots = new int[piecePages];
     }
 
     /**

@@ -32,8 +32,8 @@ final class SlotMap implements AutoCloseable {
 
     private int sweep;
 
-/** The extent in which a page that is written again looks for a lower slot. */
-private int probe;
+    /** The extent in which a page that is written again looks for a lower slot. */
+    private int probe;
 
     SlotMap(Volume volume, int limit) {
         this.limit = limit;
@@ -124,16 +124,16 @@ private int probe;
         return extents.get(recordOf(slot) + 2 + slot % EXTENT_SLOTS);
     }
 
-/** Returns the slot that a page is to be written to, which is now its own. */
-int place(int page) {
-    int slot = slotOf(page);
-    int extent = slot == NONE ? nextExtent() : probeBelow(slot / EXTENT_SLOTS);
-    if (extent != NONE) {
-        slot = extent * EXTENT_SLOTS + Long.numberOfTrailingZeros(freeIn(extent));
-        assign(page, slot);
+    /** Returns the slot that a page is to be written to, which is now its own. */
+    int place(int page) {
+        int slot = slotOf(page);
+        int extent = slot == NONE ? nextExtent() : probeBelow(slot / EXTENT_SLOTS);
+        if (extent != NONE) {
+            slot = extent * EXTENT_SLOTS + Long.numberOfTrailingZeros(freeIn(extent));
+            assign(page, slot);
+        }
+        return slot;
     }
-    return slot;
-}
 
     /** Gives a page a free slot, in place of any that it had. */
     void assign(int page, int slot) {
@@ -159,14 +159,14 @@ int place(int page) {
         }
     }
 
-/** Looks at one extent, and returns it if it has a free slot and lies below another. */
-private int probeBelow(int extent) {
-    if (probe < extent && freeIn(probe) != 0) {
-        return probe;
+    /** Looks at one extent, and returns it if it has a free slot and lies below another. */
+    private int probeBelow(int extent) {
+        if (probe < extent && freeIn(probe) != 0) {
+            return probe;
+        }
+        probe = (probe + 1) * EXTENT_SLOTS < end ? probe + 1 : 0;
+        return NONE;
     }
-    probe = (probe + 1) * EXTENT_SLOTS < end ? probe + 1 : 0;
-    return NONE;
-}
 
     private void vacate(int slot) {
         if (slot != NONE) {

@@ -111,23 +111,18 @@ final class Segments implements Cells.Space {
         words[record + GREATEST] = Math.max(words[record + GREATEST], time);
         words[record + LEAST] = Math.min(words[record + LEAST], time);
         words[record + WEIGHT] += weightOf(content);
-        long event = words[record + GAP_START];
-        long cell = Cells.inlineCell(content);
-        if (cell != Cells.NOT_INLINE && words[record + GAP_END] - event >= headers.words) {
-            words[record + GAP_START] = event + headers.words;
-        } else {
-            gapStart = event;
-            gapEnd = words[record + GAP_END];
-            if (gapEnd - gapStart < headers.words + wordsBesideHeader(content)) {
-                addPage();
-            }
-            event = gapStart;
-            gapStart += headers.words;
-            cell = cell == Cells.NOT_INLINE ? cells.storeBlob(content, this) : cell;
-            record = memory.offsetToWrite(segment);
-            words[record + GAP_START] = gapStart;
-            words[record + GAP_END] = gapEnd;
+        gapStart = words[record + GAP_START];
+        gapEnd = words[record + GAP_END];
+        if (gapEnd - gapStart < headers.words + wordsBesideHeader(content)) {
+            addPage();
         }
+        long event = gapStart;
+        gapStart += headers.words;
+        long cell = Cells.inlineCell(content);
+        cell = cell == Cells.NOT_INLINE ? cells.storeBlob(content, this) : cell;
+        record = memory.offsetToWrite(segment);
+        words[record + GAP_START] = gapStart;
+        words[record + GAP_END] = gapEnd;
         int header = memory.offsetToWrite(event);
         words[header + headers.keyWord] = key;
         words[header + Headers.CONTENT] = cell;

@@ -38,7 +38,7 @@ public final class Timeline {
     /** How far a snapshot's segment may go past full to use up its last page: as many events as a page can have. */
     private static final int OVERWEIGHT = 32;
 
-private static final int UNITS_PER_PAGED_KEY = 4;
+    private static final int UNITS_PER_PAGED_KEY = 4;
 
     private final Memory memory;
     private final KeyTable keys;
@@ -349,14 +349,17 @@ private static final int UNITS_PER_PAGED_KEY = 4;
             index.closed(segment);
             index.generations().tables.raiseLine(dueOf(segment) + 1);
         }
-        do { long end = heap == null ? segments.firstPageEnd(segment) : 0;
-if (!budget.remains() || (memory.isPaging() && !releaseSlowly(segments.firstEvent(segment), end))) { return; }
+        do {
+            long end = heap == null ? segments.firstPageEnd(segment) : 0;
+            if (!budget.remains() || (memory.isPaging() && !releaseSlowly(segments.firstEvent(segment), end))) {
+                return;
+            }
             int live = 0;
             for (long event = segments.firstEvent(segment); event < end; event += headers.words) {
                 live += letGo(memory.get(event + headers.keyWord));
             }
             tally.add(Count.HELD_EVENTS, -live);
-            budget.spend(1);
+            budget.spend(1 + live / 2);
         } while (segments.freeFirstPage(segment));
         long seat = segments.seat(segment);
         long moved = due.removeSeat(seat);
@@ -367,15 +370,19 @@ if (!budget.remains() || (memory.isPaging() && !releaseSlowly(segments.firstEven
         indexHasGarbage = index != null;
     }
 
-/** Releases the events of a page while the budget remains, since each one's key may have to be read from the spill. */
-private boolean releaseSlowly(long first, long end) {
-for (long event = first; event < end; event += headers.words) {
-  if (!headers.is(event, Headers.TAKEN)) {
-    if (!budget.remains()) { return false; }
-    release(event);
-    budget.spend(UNITS_PER_PAGED_KEY);
-  } }
-return true; }
+    /** Releases the events of a page while the budget remains, since each one's key may have to be read from the spill. */
+    private boolean releaseSlowly(long first, long end) {
+        for (long event = first; event < end; event += headers.words) {
+            if (!headers.is(event, Headers.TAKEN)) {
+                if (!budget.remains()) {
+                    return false;
+                }
+                release(event);
+                budget.spend(UNITS_PER_PAGED_KEY);
+            }
+        }
+        return true;
+    }
 
     /** Takes an event out of its key's reckoning, given the word of its header that has the key. It returns 1 if the event was live. */
     private int letGo(long flags) {
