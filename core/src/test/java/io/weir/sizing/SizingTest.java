@@ -91,6 +91,13 @@ class SizingTest {
     }
 
     @Test
+    void sessionsThatComeAndGoAreSizedWithTheRoomThatTheyKeep() throws Exception {
+        for (long gap : new long[] {1_000, 3_000, 9_000}) {
+            assertStateIsWithin(0.07, windows(Dedup.NONE).session(gap).build(), 0);
+        }
+    }
+
+    @Test
     void holisticAggregatesAreNearThePrediction() throws Exception {
         Aggregate[] exact = {Aggregate.median(0), Aggregate.increase(0)};
         assertStateIsNear(windows(Dedup.NONE).aggregate(exact).tumbling(50_000).build(), 0);
@@ -254,10 +261,14 @@ class SizingTest {
     }
 
     private static void assertStateIsNear(Plan<?> plan, int payloadBytes) throws InterruptedException {
+        assertStateIsWithin(0.2, plan, payloadBytes);
+    }
+
+    private static void assertStateIsWithin(double share, Plan<?> plan, int payloadBytes) throws InterruptedException {
         long capBytes = 16 << 20;
         long bookkeeping = MemorySize.of(capBytes, 0).bookkeepingBytes();
         double state = (double) (runDelayed(plan, payloadBytes, capBytes).peakMemoryBytes() - bookkeeping);
-        assertEquals(1, (double) sizing(plan, payloadBytes).stateBytes() / state, 0.2, plan.toString());
+        assertEquals(1, (double) sizing(plan, payloadBytes).stateBytes() / state, share, plan.toString());
     }
 
     private static Window.Builder windows(Dedup dedup) {

@@ -121,6 +121,7 @@ final class HeldOutSizing implements Experiment {
                         windows().tumbling(250_000).dedup(Dedup.EXACT).build(),
                         values),
                 new Case("sessions", windows().session(60_000).build(), values),
+                new Case("long sessions, Zipf 0.6", windows().session(170_000).build(), values.skewed(0.6)),
                 new Case(
                         "rolling window",
                         Rolling.builder()

@@ -22,6 +22,13 @@ public record Arrivals(Flow flow, double lateness) {
         return lateness + (double) flow.stall();
     }
 
+    /** The delay that this share of the events stay within. */
+    public double delay(double share) {
+        double mean = Math.min(lateness, (double) flow.meanDelay());
+        double shortest = Math.max(0, 2 * mean - lateness);
+        return shortest + 2 * (mean - shortest) * share;
+    }
+
     /** The events up to an age that have arrived, over all keys. */
     public double events(double age) {
         return flow.rate() * (arrivedSpan(age, 1) + arrivedSpan(age - (double) flow.stall(), 1)) / 2;
@@ -45,9 +52,8 @@ public record Arrivals(Flow flow, double lateness) {
 
     /** The part of the ages up to this one at which at least one of some events has arrived. */
     private double arrivedSpan(double age, double events) {
-        double mean = Math.min(lateness, (double) flow.meanDelay());
-        double shortest = Math.max(0, 2 * mean - lateness);
-        double spread = 2 * (mean - shortest);
+        double shortest = delay(0);
+        double spread = delay(1) - shortest;
         double past = Math.max(0, age - shortest);
         double awaited = past >= spread ? 0 : Math.pow(1 - past / spread, events + 1);
         return Math.max(0, past - spread * (1 - awaited) / (events + 1));

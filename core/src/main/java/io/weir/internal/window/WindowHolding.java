@@ -79,9 +79,15 @@ final class WindowHolding {
         double disorder = flow.keysRecur()
                 ? Math.min(flow.disorder(), 2 * (double) flow.meanDelay() / slice + flow.disorder() * splitRate)
                 : 0;
-        double pages = holders
-                * Runs.varying(
-                        length + spareSessions(states), states.variance + splits, stride, disorder, turnover(slides));
+        double pages = sessions && !logged && SessionSample.suits(arrivals, slice, stride)
+                ? SessionSample.pages(arrivals, slice, stride)
+                : holders
+                        * Runs.varying(
+                                length + spareSessions(states),
+                                states.variance + splits,
+                                stride,
+                                disorder,
+                                turnover(slides));
         // A state whose events are held is not saved.
         double partials =
                 !logged ? states.mean : sessions ? 1 : states.mean * Math.max(0, (double) window.size() - slice) / age;
