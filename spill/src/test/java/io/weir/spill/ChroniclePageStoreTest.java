@@ -50,6 +50,28 @@ class ChroniclePageStoreTest extends PageStoreContract {
         }
     }
 
+    /** With so short a queue, the test's own thread writes. */
+    @Test
+    void pagesAreWrittenThroughTheFileAndNotTheMapping() throws IOException {
+        Path counts = Path.of("/proc/thread-self/io");
+        assumeTrue(Files.isReadable(counts), "a thread's writes are not counted here");
+        try (PageStore store = open(directory, 10, StoreBuffers.forWriting(1))) {
+            store.write(0, page(0), 0);
+            store.write(1, page(1), 0);
+            long before = bytesWritten(counts);
+            for (int i = 0; i < 100; i++) {
+                store.write(i % 10, page(i), 0);
+            }
+            long bytes = bytesWritten(counts) - before;
+            assertTrue(bytes >= 100 * PAGE_BYTES, bytes + " bytes");
+            assertArrayEquals(page(90), read(store, 0));
+        }
+    }
+
+    private static long bytesWritten(Path counts) throws IOException {
+        return Long.parseLong(Files.readString(counts).replaceFirst("(?s).*wchar: (\\d+).*", "$1"));
+    }
+
     @Test
     void onDemandTakesNoDiskUntilAPageIsWritten() throws Exception {
         try (PageStore store = openOnDemand(directory)) {

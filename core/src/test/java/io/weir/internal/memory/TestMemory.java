@@ -21,6 +21,10 @@ final class TestMemory implements PageStore {
         return memory.usedPages();
     }
 
+    int storedPages() {
+        return pages.size();
+    }
+
     @Override
     public void write(int page, long[] words, int offset) {
         pages.put(page, Arrays.copyOfRange(words, offset, offset + PAGE_WORDS));
