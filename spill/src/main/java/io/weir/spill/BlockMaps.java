@@ -13,6 +13,7 @@ import java.util.Deque;
 import net.openhft.chronicle.core.OS;
 import net.openhft.chronicle.hash.Data;
 import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
+import net.openhft.chronicle.hash.serialization.SizeMarshaller;
 import net.openhft.chronicle.map.ChronicleMap;
 import net.openhft.chronicle.map.ChronicleMapBuilder;
 import net.openhft.chronicle.map.ExternalMapQueryContext;
@@ -86,7 +87,7 @@ final class BlockMaps implements AutoCloseable {
     Block[] resize(int count) {
         loadChronicle();
         while (blocks.length < count) {
-            addBlock();
+            grow();
         }
         while (!fits(count)) {
             removeLastMap();
@@ -105,25 +106,30 @@ final class BlockMaps implements AutoCloseable {
         }
     }
 
-    /** Filling the block takes its page faults at once. */
-    private void addBlock() {
-        int block = blocks.length;
-        long slotsLeft = slots - (long) block * BLOCK_PAGES;
+    /** Adds a map with all its blocks, so that growth is rare: it takes a thread, and makes garbage. */
+    private void grow() {
+        int first = blocks.length;
+        long slotsLeft = slots - (long) first * BLOCK_PAGES;
         int blockBytes = (int) Math.min(slotsLeft, BLOCK_PAGES) * PAGE_BYTES;
-        if (parts.isEmpty() || parts.getLast().endBlock() == block) {
-            int step = Math.min(block / GROWTH_DIVISOR, GREATEST_MAP_BLOCKS);
-            addMap((int) Math.max(1, Math.min(step, slotsLeft / BLOCK_PAGES)), blockBytes);
-        }
+        int step = Math.min(first / GROWTH_DIVISOR, GREATEST_MAP_BLOCKS);
+        addMap((int) Math.max(1, Math.min(step, slotsLeft / BLOCK_PAGES)), blockBytes);
         Part part = parts.getLast();
+        Block[] more = Arrays.copyOf(blocks, part.endBlock());
+        for (int block = first; block < more.length; block++) {
+            more[block] = insert(part, block, blockBytes);
+        }
+        blocks = more;
+    }
+
+    private static Block insert(Part part, int block, int bytes) {
         try (ExternalMapQueryContext<Integer, byte[], ?> entry = part.map().queryContext(block)) {
             entry.updateLock().lock();
-            entry.insert(entry.absentEntry(), entry.wrapValueAsData(Zeros.of(blockBytes)));
+            entry.insert(entry.absentEntry(), new UnwrittenValue(bytes));
             Data<byte[]> value = entry.entry().value();
             long address = value.bytes().addressForRead(value.offset());
             // A map with no extra tiers is one mapping of its whole file.
-            long position = address - ((VanillaChronicleHash<?, ?, ?, ?>) part.map()).bsAddress();
-            blocks = Arrays.copyOf(blocks, block + 1);
-            blocks[block] = new Block(address, part.file(), position);
+            return new Block(
+                    address, part.file(), address - ((VanillaChronicleHash<?, ?, ?, ?>) part.map()).bsAddress());
         }
     }
 
@@ -176,7 +182,8 @@ final class BlockMaps implements AutoCloseable {
 
     private static ChronicleMapBuilder<Integer, byte[]> builder(int entries, int blockBytes) {
         return ChronicleMapBuilder.of(Integer.class, byte[].class)
-                .constantValueSizeBySample(Zeros.of(blockBytes))
+                .averageValueSize(blockBytes)
+                .valueSizeMarshaller(SizeMarshaller.constant(blockBytes))
                 .entryAndValueOffsetAlignment(CACHE_LINE_BYTES)
                 .entries(entries)
                 .entriesPerSegment(entries)
@@ -187,14 +194,5 @@ final class BlockMaps implements AutoCloseable {
                 .sparseFile(false)
                 // The hook would unmap the file under a shard that is still running.
                 .skipCloseOnExitHook(true);
-    }
-
-    /** One empty block for all stores, made when the first is needed. */
-    private static final class Zeros {
-        private static final byte[] BLOCK = new byte[BLOCK_PAGES * PAGE_BYTES];
-
-        static byte[] of(int length) {
-            return length == BLOCK.length ? BLOCK : new byte[length];
-        }
     }
 }
