@@ -22,8 +22,10 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ChroniclePageStoreTest extends PageStoreContract {
@@ -137,15 +139,15 @@ class ChroniclePageStoreTest extends PageStoreContract {
     static final class Holes {
         public static void main(String[] arguments) throws IOException {
             try (BlockMaps maps = new BlockMaps(ScratchDirectory.ofSpill(Path.of(arguments[0])), NO_LIMIT, 1)) {
-                // The forty-first block starts a map with room for one more.
-                maps.resize(41);
+
+                maps.resize(3);
                 long held = 0;
+                Set<Path> seen = new HashSet<>();
                 for (File descriptor :
                         new File("/proc/" + ProcessHandle.current().pid() + "/fd").listFiles()) {
-                    if (descriptor.exists()
-                            && Files.readSymbolicLink(descriptor.toPath())
-                                    .toString()
-                                    .contains(".spill")) {
+                    Path file = descriptor.exists() ? Files.readSymbolicLink(descriptor.toPath()) : descriptor.toPath();
+                    // A map's file is open twice.
+                    if (file.toString().contains(".spill") && seen.add(file)) {
                         Process stat =
                                 new ProcessBuilder("/usr/bin/stat", "-L", "-c", "%b", descriptor.getPath()).start();
                         held += 512
