@@ -218,7 +218,7 @@ final class LatenessStudy {
                 spreadTable(section, "largestKeys", "The largest keys", "key").inText(ROWS_IN_TEXT);
         for (KeyCensus.Entry key : keyed ? disorder.keys().largest() : List.<KeyCensus.Entry>of()) {
             largest.row(
-                    names.key(key.key()),
+                    names.key(key),
                     Value.count(key.lateness().count()),
                     Value.count(key.lateness().countAboveZero()),
                     time.about((double) key.lateness().percentile(99)),
@@ -229,7 +229,7 @@ final class LatenessStudy {
                 .chartedColumn("greatestLateness", "most lateness")
                 .inText(0);
         for (KeyCensus.Entry key : keyed ? disorder.keys().latest() : List.<KeyCensus.Entry>of()) {
-            latest.row(names.key(key.key()), time.about((double) key.lateness().greatest()));
+            latest.row(names.key(key), time.about((double) key.lateness().greatest()));
         }
     }
 

@@ -91,6 +91,19 @@ class PlanCommandTest extends InFolder {
     }
 
     @Test
+    void aQuerysKeysAreShownAsTheirCells() {
+        Path ticks = file("ticks.csv", "k,price,n,t\n,1.5,7,1\n,1.5,7,2\né,20.25,,3\n");
+        String flags = "--table a=" + ticks + " --time t --time-unit ms --lateness 1s";
+        String query = "SELECT COUNT(*) FROM a GROUP BY FLOOR(t TO SECOND), ";
+        assertContains(json("plan sql", flags, query + "k"), "{\"key\":\"\",\"rows\":2", "{\"key\":\"é\",\"rows\":1");
+        assertContains(
+                json("plan sql", flags, query + "k, price, n"),
+                "{\"key\":\",1.5,7\",\"rows\":2",
+                "{\"key\":\"é,20.25,\",\"rows\":1");
+        assertContains(weir("plan sql", flags, query + "price > 2").out(), "(no key)");
+    }
+
+    @Test
     void aTraceShowsItsDuplicatesAndItsSkew() {
         Path trace = file("t.jsonl", """
                 {"op":"plan","operator":"join","between":[-5,5]}

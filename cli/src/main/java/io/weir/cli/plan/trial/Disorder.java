@@ -188,7 +188,7 @@ public final class Disorder implements RunWatcher {
         long needed = Spread.past(watermarkFor(source, message), definition.lateAfter(message.time()));
         lateness.add(needed);
 
-        keys.add(message.key(), needed);
+        keys.add(source, message, needed);
         OfSource own = sources.computeIfAbsent(source, unused -> new OfSource());
         own.lateness.add(needed);
         own.keyBytes += message.key().isLong() ? Long.BYTES : message.key().length();

@@ -2,14 +2,17 @@ package io.weir.cli.plan.trial;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.weir.Bytes;
 import io.weir.Key;
 import io.weir.Message;
+import io.weir.Op;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The largest and the latest keys, in bounded memory. A first pass finds the candidates for largest by the method of
@@ -27,7 +30,40 @@ public final class KeyCensus {
     private long leastAmongLatest;
 
     /** One key, and how late its rows were. */
-    public record Entry(Key key, Spread lateness) {}
+    public static final class Entry {
+        private final Key key;
+        private final Spread lateness = new Spread();
+        private @Nullable Sample sample;
+
+        private Entry(Key key) {
+            this.key = key;
+        }
+
+        public Key key() {
+            return key;
+        }
+
+        public Spread lateness() {
+            return lateness;
+        }
+
+        /** {@return one of its rows, unless all were retractions} */
+        public @Nullable Sample sample() {
+            return sample;
+        }
+
+        private void add(int source, Message message, long rowLateness) {
+            lateness.add(rowLateness);
+            if (sample == null && message.op() != Op.RETRACT) {
+                byte[] payload = message.payload().toByteArray();
+                sample = new Sample(
+                        source,
+                        new Message().payload(payload, 0, payload.length).payload());
+            }
+        }
+    }
+
+    public record Sample(int source, Bytes payload) {}
 
     private KeyCensus() {}
 
@@ -51,14 +87,14 @@ public final class KeyCensus {
         return census;
     }
 
-    void add(Key key, long lateness) {
-        String name = nameOf(key);
+    void add(int source, Message message, long lateness) {
+        String name = nameOf(message.key());
         Entry large = largest.get(name);
         if (large != null) {
-            large.lateness.add(lateness);
+            large.add(source, message, lateness);
         }
         if (lateness > leastAmongLatest) {
-            latest.computeIfAbsent(name, KeyCensus::entryOf).lateness.add(lateness);
+            latest.computeIfAbsent(name, KeyCensus::entryOf).add(source, message, lateness);
             if (latest.size() > FOLLOWED) {
                 List<Entry> kept = latest();
                 latest.values().retainAll(kept);
@@ -91,6 +127,6 @@ public final class KeyCensus {
         Message holder = name.startsWith("L")
                 ? new Message().key(Long.parseLong(name.substring(1)))
                 : new Message().key(bytes, 1, bytes.length - 1);
-        return new Entry(holder.key(), new Spread());
+        return new Entry(holder.key());
     }
 }
