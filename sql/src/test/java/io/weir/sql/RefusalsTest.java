@@ -59,6 +59,7 @@ class RefusalsTest {
                 SELECT 1 FROM p a LEFT ^SEMI JOIN q ON a.t = q.t => n > 0
                 SELECT 1 FROM p ^POSITIONAL JOIN q => keys and times
                 ^FROM p SELECT x => write SELECT
+                SELECT trim^(FROM s) FROM p => write TRIM(x)
                 WITH w AS (^FROM p) SELECT x FROM w => write SELECT
                 WITH w AS (SELECT x FROM p) ^FROM w => write SELECT
                 SELECT x FROM p UNION ALL ^FROM q => write SELECT

@@ -49,6 +49,7 @@ final class ForeignForms {
                     "FROM",
                     "'.*\\.(CSV|TSV|JSONL?|PARQUET)[.A-Z]*'",
                     "a query cannot name a file; declare it as a table, as with --table NAME=FILE"),
+            new Form("TRIM", "\\(", "FROM", "TRIM names nothing before FROM; write TRIM(x), or TRIM(BOTH 'ab' FROM x)"),
             new Form("ORDER", "BY", "ALL", "only the time can order a stream; name it in ORDER BY"),
             new Form(".*", ",", "|;|\\)|WHERE|GROUP|HAVING|ORDER|UNION", "nothing follows this comma; remove it"));
 
