@@ -3,6 +3,7 @@ package io.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 /** Runs {@code bin/weir} in an empty checkout, with stubs for the programs that it calls. */
@@ -31,6 +33,22 @@ class LauncherTest extends InFolder {
         assertEquals(List.of("flock", "mvn"), Files.readAllLines(folder.resolve("calls")));
     }
 
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void tellsAPersonOnceThatItIsArchivingClasses() throws Exception {
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/script")), "script makes the terminal");
+        file("pom.xml", "");
+        file("cli/pom.xml", "");
+        file("cli/src/main/A.java", "");
+        file("cli/target/weir.jar", "");
+        file("bin/weir", Files.readString(Path.of("../bin/weir")));
+        stub("java", "echo ran");
+        String[] onTerminal = {"/usr/bin/script", "-qec", "bash bin/weir demo", "/dev/null"};
+
+        assertTrue(run(onTerminal).startsWith("weir: archiving classes"));
+        assertEquals("ran", run(onTerminal).strip());
+    }
+
     private void stub(String name, String script) {
         assertTrue(file("stubs/" + name, "#!/usr/bin/env bash\n" + script + "\n")
                 .toFile()
@@ -38,9 +56,12 @@ class LauncherTest extends InFolder {
     }
 
     private String launch() throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder("bash", "bin/weir", "demo")
-                .directory(folder.toFile())
-                .redirectErrorStream(true);
+        return run("bash", "bin/weir", "demo");
+    }
+
+    private String run(String... command) throws IOException, InterruptedException {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         builder.environment().remove("JAVA_HOME");
         builder.environment().put("PATH", folder.resolve("stubs") + ":" + System.getenv("PATH"));
         Process process = builder.start();
