@@ -3,6 +3,7 @@ package io.weir.cli;
 import io.weir.cli.shell.Console;
 import io.weir.cli.shell.ExitCode;
 import io.weir.cli.shell.Failure;
+import io.weir.cli.sql.SqlCommand;
 import io.weir.cli.text.Slice;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -23,6 +25,8 @@ final class Usage {
             ZoneId.class, "a zone such as Europe/Paris, UTC or +01:00",
             Charset.class, "an encoding such as UTF-8, windows-1250 or Shift_JIS",
             Path.class, "a name that fits this locale's character set",
+            double.class, "a number such as 99 or 1.5",
+            Double.class, "a number such as 99 or 1.5",
             int.class, "a whole number",
             Integer.class, "a whole number",
             long.class, "a whole number",
@@ -33,10 +37,14 @@ final class Usage {
     /** Tells the user, and returns the exit code. */
     static int report(ParameterException e, Console console) {
         CommandLine command = e.getCommandLine();
+        Optional<String> notForQueries = flagNotForQueries(e);
         if (e instanceof UnmatchedArgumentException unmatched
                 && command.getParent() == null
                 && !unmatched.isUnknownOption()) {
             console.note(Slice.quote(unmatched.getUnmatched().get(0)) + " is not a command");
+        } else if (notForQueries.isPresent()) {
+            console.note(
+                    "a query takes no " + notForQueries.get() + ": " + SqlCommand.NOT_TAKEN.get(notForQueries.get()));
         } else {
             console.note(explain(e));
             UnmatchedArgumentException.printSuggestions(e, console.err());
@@ -62,6 +70,16 @@ final class Usage {
                         .map(word -> word.toString().toLowerCase(Locale.ROOT))
                         .toList()
                 : List.of();
+    }
+
+    private static Optional<String> flagNotForQueries(ParameterException e) {
+        return e instanceof UnmatchedArgumentException unmatched
+                        && e.getCommandLine().getCommandName().equals("sql")
+                ? unmatched.getUnmatched().stream()
+                        .map(word -> word.split("=", 2)[0])
+                        .filter(SqlCommand.NOT_TAKEN::containsKey)
+                        .findFirst()
+                : Optional.empty();
     }
 
     private static String explain(ParameterException e) {

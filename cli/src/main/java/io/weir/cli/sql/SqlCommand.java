@@ -14,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,13 @@ import picocli.CommandLine.Parameters;
             "  weir sql --table a=a.csv --table b=b.jsonl --time a.ts --time b.at -f query.sql --explain"
         })
 public final class SqlCommand implements Callable<Integer> {
+    /** Flags of the other commands that a query does not take, and why. */
+    public static final Map<String, String> NOT_TAKEN = Map.of(
+            "--key", "its keys are those of its joins and groups",
+            "--key-lateness", "its stages need not keep a key's rows in the order sent; use --lateness",
+            "--patch", "only join and window can repair what they published",
+            "--record", "a trace holds one join, window or reorder");
+
     @Parameters(arity = "0..1", paramLabel = "QUERY", description = "One SELECT; docs/sql.md says what it may use.")
     private @Nullable String query;
 
@@ -72,7 +80,6 @@ public final class SqlCommand implements Callable<Integer> {
         SqlCommand command = new SqlCommand(console);
         CommandSpec spec = CommandSpec.forAnnotatedObject(command);
         command.tables.addTo(spec);
-        // A query's stages need not keep a key's rows in the order sent, and a trace holds one operator.
         List.of("--key-lateness", "--record").forEach(flag -> spec.remove(spec.findOption(flag)));
         return spec;
     }

@@ -123,6 +123,7 @@ class BenchCommandTest extends InFolder {
         "--cap 1K, the engine cannot start",
         "--rate 0, must be above 0",
         "--rate 1/h, a pass has only one event",
+        "--percentile p99, --percentile takes a number",
         "--percentile 101, --percentile must be above 0 and at most 100",
         "--latency 5, --latency must be from 1ns to 1d",
         "--duration inf, --duration must be from 1ns to 1d",

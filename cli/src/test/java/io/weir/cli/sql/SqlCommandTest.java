@@ -204,6 +204,17 @@ class SqlCommandTest extends InFolder {
     }
 
     @Test
+    void saysWhyItDoesNotTakeAnotherCommandsFlag() {
+        assertRefused(one(TRADES, "--time t --record t.jsonl", "SELECT 1"), "a query takes no --record: a trace holds");
+        assertRefused(one(TRADES, "--time t --key=k", "SELECT 1"), "a query takes no --key: its keys");
+        assertRefused(one(TRADES, "--time t --patch old.csv", "SELECT 1"), "no --patch: only join and window");
+        assertRefused(
+                Run.weir("plan", "sql", "--table=x=x.csv", "--time=t", "SELECT 1", "--key-lateness", "1s"),
+                "no --key-lateness",
+                "use --lateness");
+    }
+
+    @Test
     void keepsCheckpointsForOneQuery() throws IOException {
         Path out = folder.resolve("out.csv");
         String flags = "--time t --checkpoint-every 3 --checkpoint " + folder.resolve("saved") + " -o " + out;
