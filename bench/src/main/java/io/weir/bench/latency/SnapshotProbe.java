@@ -20,7 +20,7 @@ public record SnapshotProbe(RetainingJoin workload, Entrant entrant, long rate, 
         implements Probe<SnapshotProbe.Result> {
     private static final int WARM_UPS = 3;
     private static final int WARM_UP_EVENTS = 20_000;
-    private static final long USUAL_NS = 1_000_000_000;
+    private static final long USUAL_MILLIS = 2_000;
 
     /**
      * What was measured.
@@ -58,8 +58,9 @@ public record SnapshotProbe(RetainingJoin workload, Entrant entrant, long rate, 
 
     private Result measure(Rig rig, Snapshots snapshots) {
         Run run = rig.run();
-        long usualUntilNs = System.nanoTime() + USUAL_NS;
-        double usual = rateUntil(run, () -> {}, () -> System.nanoTime() - usualUntilNs >= 0);
+        // Events have only now begun to expire, and a cold usual rate would flatter the other.
+        WarmUp.before(passMillis, millis -> rateFor(run, millis));
+        double usual = rateFor(run, USUAL_MILLIS);
         double meanwhile = rateUntil(run, snapshots::keepOneRunning, () -> snapshots.running.isDone());
         Counters counters = run.contender().counters().orElseThrow();
         long stateBytes = counters.memoryBytes() + counters.spillBytes();
@@ -69,6 +70,11 @@ public record SnapshotProbe(RetainingJoin workload, Entrant entrant, long rate, 
         Pass pass = rig.pass(rate, rate * passMillis / 1_000, null);
         snapshots.running.join();
         return new Result(stateBytes, pass, snapshots.begun - before, usual, meanwhile, run.finish());
+    }
+
+    private static double rateFor(Run run, long millis) {
+        long endNs = System.nanoTime() + millis * 1_000_000;
+        return rateUntil(run, () -> {}, () -> System.nanoTime() - endNs >= 0);
     }
 
     private static double rateUntil(Run run, Runnable start, BooleanSupplier done) {
