@@ -139,8 +139,8 @@ class ChroniclePageStoreTest extends PageStoreContract {
     static final class Holes {
         public static void main(String[] arguments) throws IOException {
             try (BlockMaps maps = new BlockMaps(ScratchDirectory.ofSpill(Path.of(arguments[0])), NO_LIMIT, 1)) {
-
-                maps.resize(3);
+                // The forty-first block starts a map with room for one more.
+                maps.resize(41);
                 long held = 0;
                 Set<Path> seen = new HashSet<>();
                 for (File descriptor :
